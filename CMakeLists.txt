@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.18)
+project(aerodock VERSION 0.1.0 LANGUAGES C)
+
+option(AERODOCK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(AERODOCK_WERROR "Treat warnings as errors" OFF)
+option(AERODOCK_TESTS "Build the tests and benchmarks" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Without contraction into fused multiply-adds, every lane width and CPU gives the same bits.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi)
+add_compile_definitions(_GNU_SOURCE AD_VERSION="${PROJECT_VERSION}")
+include_directories(include src)
+if(AERODOCK_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(AERODOCK_SANITIZE)
+  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(cmake/lanes.cmake)
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson nlopt)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+add_library(aerodock_library STATIC)
+set_target_properties(aerodock_library PROPERTIES OUTPUT_NAME aerodock)
+aerodock_add_sources(aerodock_library ${library_sources})
+target_link_libraries(aerodock_library PUBLIC PkgConfig::LIBRARIES OpenMP::OpenMP_C m)
+
+if(AERODOCK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

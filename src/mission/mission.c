@@ -1,0 +1,95 @@
+#include "mission/mission.h"
+
+#include "core/error.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDEST = 16, ALIGNMENT = 4 * WIDEST };
+
+static bool cpu_runs(int lanes) {
+#ifdef __x86_64__
+    if (lanes == 16) {
+        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+    }
+    return lanes < 8 || __builtin_cpu_supports("avx2");
+#else
+    (void)lanes; // the compiler builds wide lanes from the registers that it has
+    return true;
+#endif
+}
+
+int ad_width_index(int lanes) {
+    static const int widths[AD_WIDTH_COUNT] = {1, 4, 8, 16};
+    for (int index = AD_WIDTH_COUNT - 1; index >= 0; index--) {
+        if ((lanes == 0 || lanes == widths[index]) && cpu_runs(widths[index])) {
+            return index;
+        }
+    }
+    return -1;
+}
+
+void *ad_new_states(const ad_kernel *kernel, size_t count) {
+    const size_t size = (kernel->state_size * count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    void *states = aligned_alloc(ALIGNMENT, size);
+    return states ? memset(states, 0, size) : NULL;
+}
+
+void ad_copy_lane(const ad_kernel *kernel, void *to, int to_lane, const void *from, int from_lane) {
+    const size_t size = sizeof(uint32_t);
+    const size_t stride = size * kernel->lanes;
+    const size_t end = kernel->state_size;
+    for (size_t at = 0; at < end; at += stride) {
+        memcpy((char *)to + at + size * to_lane, (const char *)from + at + size * from_lane, size);
+    }
+}
+
+ad_status ad_fly_episode(const ad_mission *mission, const void *model, uint64_t seed,
+                         uint64_t episode, const ad_tracer *tracer, ad_result *result,
+                         ad_error *error) {
+    const ad_kernel *kernel = mission->kernels[0];
+    void *state = ad_new_states(kernel, 1);
+    if (!state) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    kernel->reset(model, state, seed, episode);
+    while (!kernel->step(model, state, tracer)) {
+    }
+    kernel->result(model, state, 0, result);
+    free(state);
+    return AD_OK;
+}
+
+ad_status ad_fly_episodes(const ad_kernel *kernel, const void *model, uint64_t seed, uint64_t first,
+                          size_t count, ad_result *results, ad_error *error) {
+    char *flying = ad_new_states(kernel, 2);
+    if (!flying) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    char *waiting = flying + kernel->state_size; // the next episodes, reset a whole state at a time
+    const size_t lanes = (size_t)kernel->lanes;
+    size_t episode_in[WIDEST];
+    for (size_t lane = 0; lane < WIDEST; lane++) {
+        episode_in[lane] = lane;
+    }
+    size_t next = lanes;
+    uint32_t busy = (1U << (count < lanes ? count : lanes)) - 1;
+    kernel->reset(model, flying, seed, first);
+    while (busy) {
+        for (uint32_t ended = kernel->step(model, flying, NULL) & busy; ended; ended &= ended - 1) {
+            const int lane = __builtin_ctz(ended);
+            kernel->result(model, flying, lane, &results[episode_in[lane]]);
+            if (next >= count) {
+                busy &= ~(1U << lane);
+                continue;
+            }
+            if (next % lanes == 0) {
+                kernel->reset(model, waiting, seed, first + next);
+            }
+            ad_copy_lane(kernel, flying, lane, waiting, (int)(next % lanes));
+            episode_in[lane] = next++;
+        }
+    }
+    free(flying);
+    return AD_OK;
+}

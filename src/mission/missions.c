@@ -1,0 +1,5 @@
+#include "mission/mission.h"
+
+const ad_mission *const ad_missions[] = {
+    NULL,
+};
