@@ -1,0 +1,127 @@
+#include "files/file.h"
+
+#include "core/error.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Reads in pieces rather than asking for the size, so that pipes work too.
+static ad_status read_stream(FILE *stream, const char *path, size_t limit, ad_bytes *bytes,
+                             ad_error *error) {
+    for (size_t room = 1 << 16; !feof(stream); room *= 2) {
+        char *grown = realloc(bytes->data, room + 1);
+        if (!grown) {
+            return AD_OUT_OF_MEMORY(error);
+        }
+        bytes->data = grown;
+        bytes->size += fread(grown + bytes->size, 1, room - bytes->size, stream);
+        grown[bytes->size] = '\0';
+        if (ferror(stream)) {
+            return AD_FAIL(error, AD_BAD_INPUT, "cannot read %s: %m", path);
+        }
+        if (bytes->size > limit) {
+            return AD_FAIL(error, AD_BAD_INPUT, "%s is larger than the limit of %zu bytes", path,
+                           limit);
+        }
+    }
+    return AD_OK;
+}
+
+ad_status ad_read_file(const char *path, size_t limit, ad_bytes *bytes, ad_error *error) {
+    *bytes = (ad_bytes){0};
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        return AD_FAIL(error, AD_BAD_INPUT, "cannot read %s: %m", path);
+    }
+    const ad_status status = read_stream(stream, path, limit, bytes, error);
+    fclose(stream);
+    if (status != AD_OK) {
+        free(bytes->data);
+        *bytes = (ad_bytes){0};
+    }
+    return status;
+}
+
+bool ad_file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+ad_status ad_join_path(char joined[PATH_MAX], const char *folder, const char *name,
+                       ad_error *error) {
+    const char *separator = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";
+    if (snprintf(joined, PATH_MAX, "%s%s%s", folder, separator, name) >= PATH_MAX) {
+        return AD_FAIL(error, AD_BAD_INPUT, "the path of %s is too long", name);
+    }
+    return AD_OK;
+}
+
+void ad_folder_of(char folder[PATH_MAX], const char *path) {
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    snprintf(folder, PATH_MAX, "%s", dirname(copy));
+}
+
+static ad_status make_folders_above(char *path, ad_error *error) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST) {
+            return AD_FAIL(error, AD_FAILED, "cannot make the folder %s: %m", path);
+        }
+        *slash = '/';
+    }
+    return AD_OK;
+}
+
+ad_status ad_output_open(ad_output *output, const char *path, ad_error *error) {
+    output->stream = NULL;
+    struct stat existing;
+    // Renaming would replace a device such as /dev/null, rather than write to it.
+    if (!*path || (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))) {
+        return AD_FAIL(error, AD_BAD_INPUT, "cannot write '%s': it is not an ordinary file", path);
+    }
+    if (snprintf(output->temporary, PATH_MAX, "%s.%d.partial", path, getpid()) >= PATH_MAX) {
+        return AD_FAIL(error, AD_BAD_INPUT, "the output's path is too long");
+    }
+    snprintf(output->path, PATH_MAX, "%s", path);
+    AD_TRY(make_folders_above(output->path, error));
+    output->stream = fopen(output->temporary, "wbe");
+    return output->stream ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot write %s: %m", path);
+}
+
+ad_status ad_output_flush(ad_output *output, ad_error *error) {
+    if (fflush(output->stream) != 0 || fsync(fileno(output->stream)) != 0) {
+        return AD_FAIL(error, AD_FAILED, "cannot write %s: %m", output->path);
+    }
+    if (ferror(output->stream)) {
+        return AD_FAIL(error, AD_FAILED, "cannot write %s: is the disk full?", output->path);
+    }
+    return AD_OK;
+}
+
+ad_status ad_output_commit(ad_output *output, ad_error *error) {
+    ad_status status = ad_output_flush(output, error);
+    if (status == AD_OK && rename(output->temporary, output->path) != 0) {
+        status = AD_FAIL(error, AD_FAILED, "cannot write %s: %m", output->path);
+    }
+    ad_output_discard(output);
+    return status;
+}
+
+void ad_output_discard(ad_output *output) {
+    if (output->stream) {
+        fclose(output->stream);
+        unlink(output->temporary);
+        output->stream = NULL;
+    }
+}
+
+ad_status ad_write_file(const char *path, const void *data, size_t size, ad_error *error) {
+    ad_output output;
+    AD_TRY(ad_output_open(&output, path, error));
+    fwrite(data, 1, size, output.stream);
+    return ad_output_commit(&output, error);
+}

@@ -1,0 +1,53 @@
+// Reading a whole file, and writing one so that a kill or a full disk leaves either the old file
+// or the new one.
+#ifndef AD_FILES_FILE_H
+#define AD_FILES_FILE_H
+
+#include "aerodock/status.h"
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+// A file's content, followed by a zero byte that `size` does not count.
+typedef struct ad_bytes {
+    char *data;
+    size_t size;
+} ad_bytes;
+
+// Refuses a file of more than `limit` bytes. Release `bytes->data` with free().
+ad_status ad_read_file(const char *path, size_t limit, ad_bytes *bytes, ad_error *error);
+
+// A file being written under a temporary name. Writes to `stream` need no checks of their own:
+// ad_output_commit() finds any that failed.
+typedef struct ad_output {
+    FILE *stream;
+    char path[PATH_MAX], temporary[PATH_MAX];
+} ad_output;
+
+// Makes the missing folders above `path`.
+ad_status ad_output_open(ad_output *output, const char *path, ad_error *error);
+
+// Gets everything onto the disk, without yet replacing the file. Outputs that belong together are
+// all flushed before the first is committed.
+ad_status ad_output_flush(ad_output *output, ad_error *error);
+
+// Flushes, and replaces the file. The output is closed whether or not this succeeds.
+ad_status ad_output_commit(ad_output *output, ad_error *error);
+
+// Closes the output and leaves the file as it was. Does nothing to a closed or zeroed output.
+void ad_output_discard(ad_output *output);
+
+// Open, write and commit in one call.
+ad_status ad_write_file(const char *path, const void *data, size_t size, ad_error *error);
+
+bool ad_file_exists(const char *path);
+
+// Writes "folder/name".
+ad_status ad_join_path(char joined[PATH_MAX], const char *folder, const char *name,
+                       ad_error *error);
+
+// The folder that holds `path`: "." for a bare name.
+void ad_folder_of(char folder[PATH_MAX], const char *path);
+
+#endif
