@@ -1,0 +1,204 @@
+// The recovery mission's outputs, and the checks that turn its settings into a model.
+#include "mission/recovery.h"
+
+#include "core/error.h"
+#include "design/boundary.h"
+
+#include <math.h>
+
+// A breach is judged on a fine outline. Repulsion needs no more than a coarse one, and searches
+// it over a long reach at every step.
+static const float judged_tolerance_m = 0.01f;
+static const float steered_tolerance_m = 0.25f;
+
+// Long enough to hide the cost of refilling lanes, short beside an episode.
+enum { APF_BLOCK_STEPS = 50 };
+
+// recovery_lanes.c fills these three tables' columns in this order.
+static const ad_column starts[] = {
+    {"start_offset_x_m", "drogue minus UAV, forward", NULL},
+    {"start_offset_y_m", "drogue minus UAV, left", NULL},
+    {"start_offset_z_m", "drogue minus UAV, up", NULL},
+    {"start_speed_mps", "the UAV's airspeed", NULL},
+    {"start_gamma_rad", "its climb angle", NULL},
+    {"start_psi_rad", "its heading, from the carrier's", NULL},
+    {0},
+};
+
+static const ad_column metrics[] = {
+    {"time_s", "time to dock", NULL},
+    {"position_error_m", "final distance from the drogue", NULL},
+    {"velocity_error_mps", "final speed relative to the drogue", NULL},
+    {"gamma_error_rad", "size of the final difference in climb angle", NULL},
+    {"psi_error_rad", "size of the final difference in heading", NULL},
+    {"min_clearance_m", "closest approach to the hazard; negative inside it", NULL},
+    {"effort", "integral over time of the squared controls, each as a share of its limit", NULL},
+    {"passes", "approaches flown", NULL},
+    {0},
+};
+
+static const ad_column trace[] = {
+    {"t_s", "time", NULL},
+    {"x_m", "the UAV ahead of the carrier", "Position in the carrier's frame (m)"},
+    {"y_m", "the UAV to the carrier's left", "Position in the carrier's frame (m)"},
+    {"z_m", "the UAV above the carrier", "Position in the carrier's frame (m)"},
+    {"speed_mps", "airspeed", "Speed (m/s)"},
+    {"gamma_rad", "climb angle", "Path angles (rad)"},
+    {"psi_rad", "track over the ground", "Path angles (rad)"},
+    {"u1_mps2", "rate of change of speed", "Acceleration (m/s²)"},
+    {"u2_radps", "rate of change of climb angle", "Turn rates (rad/s)"},
+    {"u3_radps", "rate of change of heading", "Turn rates (rad/s)"},
+    {"clearance_m", "distance to the hazard", "Distances (m)"},
+    {"position_error_m", "distance to the drogue", "Distances (m)"},
+    {"velocity_error_mps", "speed relative to the drogue", "Speed (m/s)"},
+    {"attraction_x_per_s", "attractive gain in use, forward", "Attraction (1/s)"},
+    {"attraction_y_per_s", "attractive gain in use, left", "Attraction (1/s)"},
+    {"attraction_z_per_s", "attractive gain in use, up", "Attraction (1/s)"},
+    {"repulsion_x_per_s", "repulsive gain in use, forward", "Repulsion (1/s)"},
+    {"repulsion_y_per_s", "repulsive gain in use, left", "Repulsion (1/s)"},
+    {"repulsion_z_per_s", "repulsive gain in use, up", "Repulsion (1/s)"},
+    {0},
+};
+
+static void defaults(void *settings) {
+    *(ad_recovery_settings *)settings = ad_recovery_defaults();
+}
+
+static const ad_gain_range *gains(const void *settings) {
+    static const ad_gain_range apf[] = {
+        {"guidance.apf.damping_per_s", 0.1f, 20},
+        {"guidance.apf.attraction_per_s", 0.02f, 2},
+        {"guidance.apf.repulsion_per_s", 1e-4f, 10},
+        {"guidance.apf.repulsion_range_m", 2, 500},
+        {0},
+    };
+    return ((const ad_recovery_settings *)settings)->guidance.law == AD_LAW_APF ? apf : NULL;
+}
+
+static ad_status check_carrier(const ad_recovery_settings *settings, ad_error *error) {
+    const ad_recovery_carrier *carrier = &settings->carrier;
+    const ad_recovery_uav *uav = &settings->uav;
+    if (uav->min_speed_mps >= uav->max_speed_mps) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "uav.min_speed_mps: %g is not below uav.max_speed_mps, %g",
+                       uav->min_speed_mps, uav->max_speed_mps);
+    }
+    if (carrier->speed_mps <= uav->min_speed_mps || carrier->speed_mps >= uav->max_speed_mps) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "carrier.speed_mps: the UAV cannot keep station at %g m/s; expected a speed "
+                       "between uav.min_speed_mps and uav.max_speed_mps, %g and %g",
+                       carrier->speed_mps, uav->min_speed_mps, uav->max_speed_mps);
+    }
+    const float tightest_m = carrier->speed_mps / uav->max_psi_rate_radps;
+    if (carrier->turn_radius_m != 0 && fabsf(carrier->turn_radius_m) <= tightest_m) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "carrier.turn_radius_m: the UAV cannot follow a turn of %g m; expected more "
+                       "than %g m, which uav.max_psi_rate_radps allows, or 0 to fly straight",
+                       carrier->turn_radius_m, tightest_m);
+    }
+    return AD_OK;
+}
+
+static ad_status check_start(const ad_recovery_settings *settings, ad_error *error) {
+    const ad_recovery_start *start = &settings->start;
+    const ad_recovery_uav *uav = &settings->uav;
+    if (start->speed_mps - start->speed_spread_mps < uav->min_speed_mps ||
+        start->speed_mps + start->speed_spread_mps > uav->max_speed_mps) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "start.speed_mps: %g, give or take start.speed_spread_mps of %g, leaves the "
+                       "UAV's range of %g to %g m/s",
+                       start->speed_mps, start->speed_spread_mps, uav->min_speed_mps,
+                       uav->max_speed_mps);
+    }
+    if (fabsf(start->gamma_rad) + start->gamma_spread_rad > uav->max_gamma_rad) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "start.gamma_rad: %g, give or take start.gamma_spread_rad of %g, is steeper "
+                       "than uav.max_gamma_rad, %g",
+                       start->gamma_rad, start->gamma_spread_rad, uav->max_gamma_rad);
+    }
+    return AD_OK;
+}
+
+static ad_status check_paper_carrier(const ad_recovery_carrier *carrier, ad_error *error) {
+    const ad_recovery_carrier paper = ad_recovery_defaults().carrier;
+    if (carrier->mass_kg == paper.mass_kg && carrier->span_m == paper.span_m) {
+        return AD_OK;
+    }
+    return AD_FAIL(error, AD_BAD_INPUT,
+                   "%s: hazard.model is `paper`, an outline that holds only for a carrier of %g kg "
+                   "and %g m span",
+                   carrier->mass_kg != paper.mass_kg ? "carrier.mass_kg" : "carrier.span_m",
+                   paper.mass_kg, paper.span_m);
+}
+
+static ad_status prepare_hazard(const ad_recovery_settings *settings, ad_recovery_model *model,
+                                ad_error *error) {
+    AD_TRY(check_paper_carrier(&settings->carrier, error));
+    const ad_boundary boundary = ad_paper_boundary();
+    AD_TRY(ad_boundary_prism(&boundary, judged_tolerance_m, &model->hazard, error));
+    AD_TRY(ad_boundary_prism(&boundary, steered_tolerance_m, &model->guidance.hazard, error));
+    for (int axis = 0; axis < 3; axis++) {
+        model->drogue_m[axis] = settings->drogue.position_m[axis];
+    }
+    model->drogue_clearance_m =
+        prism_proximity(&model->hazard, vec3_splat(model->drogue_m), INFINITY).clearance;
+    if (model->drogue_clearance_m <= 0) {
+        return AD_FAIL(error, AD_BAD_INPUT, "drogue.position_m: it is %.2f m inside the hazard",
+                       -model->drogue_clearance_m);
+    }
+    return AD_OK;
+}
+
+static int32_t steps_in(float duration_s, float step_s) {
+    return (int32_t)fmax(1, round((double)duration_s / step_s));
+}
+
+static void prepare_guidance(const ad_recovery_settings *settings, const ad_policy *policy,
+                             ad_recovery_model *model) {
+    const bool learned = settings->guidance.law == AD_LAW_PRL;
+    model->guidance.law = settings->guidance.law;
+    model->guidance.policy = policy;
+    model->guidance.field = learned ? policy->interface.field : settings->guidance.apf;
+    model->block_steps = learned ? steps_in(policy->interface.decision_interval_s, settings->step_s)
+                                 : APF_BLOCK_STEPS;
+}
+
+static ad_status prepare(const void *any_settings, const ad_assets *assets, void *any_model,
+                         ad_error *error) {
+    const ad_recovery_settings *settings = any_settings;
+    const ad_recovery_uav *uav = &settings->uav;
+    const float radius_m = settings->carrier.turn_radius_m;
+    AD_TRY(check_carrier(settings, error));
+    AD_TRY(check_start(settings, error));
+    ad_recovery_model *model = any_model;
+    *model = (ad_recovery_model){
+        .step_s = settings->step_s,
+        .step_limit = steps_in(settings->time_limit_s, settings->step_s),
+        .carrier = {settings->carrier.speed_mps,
+                    radius_m == 0 ? 0 : settings->carrier.speed_mps / radius_m},
+        .carrier_heading_rad = settings->carrier.heading_deg * AD_RAD_PER_DEG,
+        .wind_mps = settings->wind.speed_mps,
+        .wind_towards_rad = settings->wind.towards_deg * AD_RAD_PER_DEG,
+        .limits = {uav->min_speed_mps, uav->max_speed_mps, uav->max_gamma_rad,
+                   uav->max_acceleration_mps2, uav->max_gamma_rate_radps, uav->max_psi_rate_radps},
+        .start = settings->start,
+        .capture = settings->capture,
+    };
+    prepare_guidance(settings, assets->policy, model);
+    return prepare_hazard(settings, model, error);
+}
+
+const ad_mission ad_recovery_mission = {
+    .name = "recovery",
+    .params = ad_recovery_params,
+    .settings_size = sizeof(ad_recovery_settings),
+    .defaults = defaults,
+    .model_size = sizeof(ad_recovery_model),
+    .prepare = prepare,
+    .starts = starts,
+    .metrics = metrics,
+    .trace = trace,
+    .kernels = AD_WIDTHS(ad_recovery_kernel),
+    .gains = gains,
+    .cost_metric = 0,
+};

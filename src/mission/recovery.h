@@ -1,0 +1,48 @@
+// The recovery mission: a fixed-wing UAV flies to a carrier's drogue and stays out of its wake.
+#ifndef AD_MISSION_RECOVERY_H
+#define AD_MISSION_RECOVERY_H
+
+#include "mission/mission.h"
+#include "mission/recovery_settings.h"
+#include "world/point_mass.h"
+
+extern const ad_mission ad_recovery_mission;
+
+typedef struct ad_recovery_model {
+    float step_s;
+    int32_t step_limit;
+    int32_t block_steps; // under PRL, the decision interval
+    ad_carrier_motion carrier;
+    float carrier_heading_rad;
+    float wind_mps, wind_towards_rad;
+    ad_point_mass_limits limits;
+    float drogue_m[3];
+    float drogue_clearance_m;
+    ad_prism hazard;
+    ad_recovery_start start;
+    ad_recovery_capture capture;
+    ad_recovery_guidance guidance;
+} ad_recovery_model;
+
+// What a learner sees of one lane between decisions.
+typedef struct ad_recovery_observation {
+    float inputs[AD_POLICY_INPUTS];
+    float error[AD_POLICY_STATES];
+    float clearance_m; // the least since the last decision
+    int32_t steps;
+    ad_outcome outcome;
+} ad_recovery_observation;
+
+// Flies the states of the kernel of the same width with a learner's actions in place of the
+// policy's. The model's law must be PRL; only its policy's interface is read.
+typedef struct ad_recovery_trainer {
+    // `actions` holds action_count numbers for each lane.
+    void (*act)(const ad_recovery_model *model, void *state, const float *actions);
+    void (*observe)(const ad_recovery_model *model, const void *state,
+                    ad_recovery_observation *lanes);
+} ad_recovery_trainer;
+
+AD_DECLARE_WIDTHS(ad_kernel, ad_recovery_kernel);
+AD_DECLARE_WIDTHS(ad_recovery_trainer, ad_recovery_trainer);
+
+#endif

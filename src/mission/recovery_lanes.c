@@ -1,0 +1,260 @@
+// The recovery mission's closed loop, at every lane width.
+#include "mission/recovery.h"
+#include "mission/start_offset.h"
+
+#include <string.h>
+
+enum { SPEED_CHANNEL = AD_FIRST_FREE_START_CHANNEL, GAMMA_CHANNEL, PSI_CHANNEL };
+enum { START_COUNT = 6, METRIC_COUNT = 8 };
+
+typedef struct recovery_flight {
+    point_mass uav;
+    whole steps;
+    real effort;
+    real min_clearance;
+    real recent_clearance; // the least since the last decision
+} recovery_flight;
+
+typedef struct recovery_state {
+    recovery_flight flight;
+    whole outcome;
+    recovery_flight ending; // the flight as it was when the outcome was settled
+    real start[START_COUNT];
+} recovery_state;
+
+AD_INLINE docking_error error_of(const ad_recovery_model *model, const point_mass *uav) {
+    const vec3 drogue = vec3_splat(model->drogue_m);
+    return (docking_error){sub(drogue, uav->position),
+                           sub(carried_velocity(model->carrier, drogue), path_velocity(uav->path))};
+}
+
+// The paper's UAV knows its state exactly.
+AD_INLINE recovery_navigation navigate(const ad_recovery_model *model, const point_mass *uav) {
+    return (recovery_navigation){uav->position, uav->path, error_of(model, uav),
+                                 carried_acceleration(model->carrier, vec3_splat(model->drogue_m))};
+}
+
+// Dividing by the rate gives 35.2 where multiplying by the step would give 35.199997.
+static real time_of(const ad_recovery_model *model, whole steps) {
+    return to_real(steps) / (1 / model->step_s);
+}
+
+static real exact_clearance(const ad_recovery_model *model, vec3 position) {
+    return prism_proximity(&model->hazard, position, splat(__builtin_inff())).clearance;
+}
+
+// Copies the lanes of `from` where `lanes` holds.
+static void keep_lanes(recovery_flight *to, recovery_flight from, mask lanes) {
+    whole kept[sizeof from / sizeof(whole)];
+    whole offered[sizeof from / sizeof(whole)];
+    memcpy(kept, to, sizeof kept);
+    memcpy(offered, &from, sizeof offered);
+    for (size_t i = 0; i < sizeof kept / sizeof kept[0]; i++) {
+        kept[i] = pick_whole(lanes, offered[i], kept[i]);
+    }
+    memcpy(to, kept, sizeof kept);
+}
+
+// A docked UAV comes at least this near the hazard, so looking farther at every step would cost
+// time and change no docked flight's least clearance.
+AD_INLINE real watched_clearance(const ad_recovery_model *model) {
+    return splat(model->drogue_clearance_m + model->capture.distance_m);
+}
+
+// Notes the clearance, and settles the outcome of each lane that ends here.
+AD_INLINE void judge(const ad_recovery_model *model, recovery_flight *flight,
+                     recovery_state *state) {
+    const real reach = watched_clearance(model);
+    const real clearance = prism_proximity(&model->hazard, flight->uav.position, reach).clearance;
+    flight->recent_clearance = lesser(clearance, flight->recent_clearance);
+    flight->min_clearance =
+        pick(clearance < reach, lesser(clearance, flight->min_clearance), flight->min_clearance);
+
+    const docking_error error = error_of(model, &flight->uav);
+    const real distance_squared = dot(error.position, error.position);
+    const mask docked =
+        (distance_squared < square(splat(model->capture.distance_m))) &
+        (dot(error.velocity, error.velocity) < square(splat(model->capture.speed_mps)));
+    const mask breached = clearance <= 0.0f;
+    const mask diverged = none_of(is_finite(distance_squared));
+    const mask late = flight->steps >= model->step_limit;
+    const mask ended = (state->outcome == (int)AD_FLYING) & (docked | breached | diverged | late);
+    if (any(ended)) {
+        whole outcome = pick_whole(docked, splat_whole(AD_SUCCESS), splat_whole(AD_TIMEOUT));
+        outcome = pick_whole(breached, splat_whole(AD_BREACH), outcome);
+        outcome = pick_whole(diverged, splat_whole(AD_DIVERGED), outcome);
+        state->outcome = pick_whole(ended, outcome, state->outcome);
+        keep_lanes(&state->ending, *flight, ended);
+    }
+}
+
+static void reset(const void *any_model, void *any_state, uint64_t seed, uint64_t first) {
+    const ad_recovery_model *model = any_model;
+    const ad_recovery_start *start = &model->start;
+    const random_key key = episode_keys(seed, first);
+    const vec3 offset =
+        draw_start_offset(key, start->offset_m, start->offset_spread_m, start->bearing_spread_deg);
+    const real speed = draw_start(key, SPEED_CHANNEL, start->speed_mps, start->speed_spread_mps);
+    const real gamma = draw_start(key, GAMMA_CHANNEL, start->gamma_rad, start->gamma_spread_rad);
+    const real psi = draw_start(key, PSI_CHANNEL, start->psi_rad, start->psi_spread_rad);
+    const vec3 position = sub(vec3_splat(model->drogue_m), offset);
+    recovery_state *state = any_state;
+    *state = (recovery_state){
+        .flight = {.uav = point_mass_at(position, speed, gamma, psi),
+                   .min_clearance = exact_clearance(model, position),
+                   .recent_clearance = watched_clearance(model)},
+        .outcome = splat_whole(AD_FLYING),
+        .start = {offset.x, offset.y, offset.z, speed, gamma, psi},
+    };
+    judge(model, &state->flight, state);
+}
+
+static real track_over_ground(const ad_recovery_model *model, const point_mass *uav, real time) {
+    const real heading =
+        uav->psi + (model->carrier_heading_rad + model->carrier.turn_rate_radps * time);
+    const turn to_wind = turn_of(model->wind_towards_rad - heading);
+    const real level_speed = uav->path.speed * uav->path.gamma.cos;
+    return heading +
+           angle_of(model->wind_mps * to_wind.sin, level_speed + model->wind_mps * to_wind.cos);
+}
+
+static void trace_row(const ad_recovery_model *model, recovery_flight flight, field_scales scales,
+                      path_rates rates, const ad_tracer *tracer) {
+    const point_mass *uav = &flight.uav;
+    const real time = time_of(model, flight.steps);
+    const docking_error error = error_of(model, uav);
+    const ad_field_gains *field = &model->guidance.field;
+    const vec3 attraction = per_axis(scales.attraction, vec3_splat(field->attraction_per_s));
+    const vec3 repulsion = per_axis(scales.repulsion, vec3_splat(field->repulsion_per_s));
+    const real columns[] = {
+        time,
+        uav->position.x,
+        uav->position.y,
+        uav->position.z,
+        uav->path.speed,
+        uav->gamma,
+        track_over_ground(model, uav, time),
+        rates.speed,
+        rates.gamma,
+        rates.psi,
+        exact_clearance(model, uav->position),
+        norm(error.position),
+        norm(error.velocity),
+        attraction.x,
+        attraction.y,
+        attraction.z,
+        repulsion.x,
+        repulsion.y,
+        repulsion.z,
+    };
+    tracer->row(tracer->context, (const float *)columns);
+}
+
+AD_INLINE real effort_of(const ad_point_mass_limits *limits, path_rates rates) {
+    return square(rates.speed * (1 / limits->max_acceleration_mps2)) +
+           square(rates.gamma * (1 / limits->max_gamma_rate_radps)) +
+           square(rates.psi * (1 / limits->max_psi_rate_radps));
+}
+
+AD_INLINE path_rates steer(const ad_recovery_model *model, const point_mass *uav,
+                           field_scales scales) {
+    const recovery_navigation navigation = navigate(model, uav);
+    const path_rates command = recovery_command(&model->guidance, scales, &navigation);
+    return achievable_rates(&model->limits, uav, command, model->step_s);
+}
+
+// Flies one block with the field's scales held.
+static void fly_block(const ad_recovery_model *restrict model, recovery_state *restrict state,
+                      field_scales scales, const ad_tracer *tracer) {
+    const bool tracing = AD_LANES == 1 && tracer;
+    recovery_flight flight = state->flight;
+    flight.recent_clearance = watched_clearance(model);
+    for (int32_t i = 0; i < model->block_steps && any(state->outcome == (int)AD_FLYING); i++) {
+        const path_rates rates = steer(model, &flight.uav, scales);
+        if (tracing) {
+            trace_row(model, flight, scales, rates, tracer);
+        }
+        advance_point_mass(&flight.uav, rates, model->carrier, model->step_s);
+        flight.effort += effort_of(&model->limits, rates) * model->step_s;
+        flight.steps += 1;
+        judge(model, &flight, state);
+    }
+    if (tracing && all(state->outcome != (int)AD_FLYING)) {
+        trace_row(model, flight, scales, (path_rates){splat(0), splat(0), splat(0)}, tracer);
+    }
+    // This gives a least clearance to the flights that never come within the watched distance.
+    flight.min_clearance =
+        prism_proximity(&model->hazard, flight.uav.position, flight.min_clearance).clearance;
+    state->flight = flight;
+}
+
+static uint32_t step(const void *any_model, void *any_state, const ad_tracer *tracer) {
+    const ad_recovery_model *model = any_model;
+    recovery_state *state = any_state;
+    const docking_error error = error_of(model, &state->flight.uav);
+    fly_block(model, state, decide_scales(&model->guidance, error), tracer);
+    return lane_bits(state->outcome != (int)AD_FLYING);
+}
+
+static void read_lane(const real *values, int count, int lane, float *to) {
+    for (int i = 0; i < count; i++) {
+        to[i] = lane_of(values[i], lane);
+    }
+}
+
+static void result(const void *any_model, const void *any_state, int lane, ad_result *to) {
+    const ad_recovery_model *model = any_model;
+    const recovery_state *state = any_state;
+    const recovery_flight *flight = &state->ending;
+    const docking_error error = error_of(model, &flight->uav);
+    const vec3 drogue_velocity = carried_velocity(model->carrier, vec3_splat(model->drogue_m));
+    const real metrics[METRIC_COUNT] = {
+        time_of(model, flight->steps),
+        norm(error.position),
+        norm(error.velocity),
+        absolute(flight->uav.gamma),
+        absolute(wrap_angle(flight->uav.psi - angle_of(drogue_velocity.y, drogue_velocity.x))),
+        lesser(exact_clearance(model, flight->uav.position), flight->min_clearance),
+        flight->effort,
+        splat(1),
+    };
+    to->outcome = (ad_outcome)whole_lane_of(state->outcome, lane);
+    to->steps = whole_lane_of(flight->steps, lane);
+    read_lane(state->start, START_COUNT, lane, to->start);
+    read_lane(metrics, METRIC_COUNT, lane, to->metrics);
+}
+
+static void act(const ad_recovery_model *model, void *state, const float *lane_actions) {
+    const ad_policy_interface *interface = &model->guidance.policy->interface;
+    real actions[AD_AXIS_GAINS] = {0};
+    for (int i = 0; i < interface->action_count; i++) {
+        for (int lane = 0; lane < AD_LANES; lane++) {
+            actions[i] =
+                with_lane(actions[i], lane, lane_actions[lane * interface->action_count + i]);
+        }
+    }
+    fly_block(model, state, scales_for_actions(interface, actions), NULL);
+}
+
+static void observe(const ad_recovery_model *model, const void *any_state,
+                    ad_recovery_observation *lanes) {
+    const recovery_state *state = any_state;
+    recovery_flight flight = state->flight;
+    keep_lanes(&flight, state->ending, state->outcome != (int)AD_FLYING);
+    const docking_error error = error_of(model, &flight.uav);
+    real inputs[AD_POLICY_INPUTS];
+    policy_inputs(&model->guidance.policy->interface, error, inputs);
+    const real errors[AD_POLICY_STATES] = {error.position.x, error.position.y, error.position.z,
+                                           error.velocity.x, error.velocity.y, error.velocity.z};
+    for (int lane = 0; lane < AD_LANES; lane++) {
+        read_lane(inputs, AD_POLICY_INPUTS, lane, lanes[lane].inputs);
+        read_lane(errors, AD_POLICY_STATES, lane, lanes[lane].error);
+        lanes[lane].clearance_m = lane_of(flight.recent_clearance, lane);
+        lanes[lane].steps = whole_lane_of(flight.steps, lane);
+        lanes[lane].outcome = (ad_outcome)whole_lane_of(state->outcome, lane);
+    }
+}
+
+const ad_kernel AD_WIDE(ad_recovery_kernel) = {AD_LANES, sizeof(recovery_state), reset, step,
+                                               result};
+const ad_recovery_trainer AD_WIDE(ad_recovery_trainer) = {act, observe};

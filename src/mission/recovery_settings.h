@@ -1,0 +1,73 @@
+// What a scenario can say about a recovery. recovery_settings.c describes each member.
+#ifndef AD_MISSION_RECOVERY_SETTINGS_H
+#define AD_MISSION_RECOVERY_SETTINGS_H
+
+#include "core/param.h"
+#include "flight/recovery_guidance.h"
+#include "mission/training_settings.h"
+
+typedef struct ad_recovery_carrier {
+    float speed_mps, heading_deg, turn_radius_m, mass_kg, span_m;
+} ad_recovery_carrier;
+
+typedef struct ad_recovery_uav {
+    float mass_kg;
+    float min_speed_mps, max_speed_mps, max_gamma_rad;
+    float max_acceleration_mps2, max_gamma_rate_radps, max_psi_rate_radps;
+} ad_recovery_uav;
+
+typedef struct ad_recovery_drogue {
+    float position_m[3];
+} ad_recovery_drogue;
+
+typedef enum ad_hazard_model { AD_HAZARD_PAPER } ad_hazard_model;
+
+typedef struct ad_recovery_hazard {
+    ad_hazard_model model;
+} ad_recovery_hazard;
+
+typedef struct ad_recovery_wind {
+    float speed_mps, towards_deg;
+} ad_recovery_wind;
+
+typedef struct ad_recovery_start {
+    float offset_m[3], offset_spread_m[3], bearing_spread_deg;
+    float speed_mps, speed_spread_mps;
+    float gamma_rad, gamma_spread_rad;
+    float psi_rad, psi_spread_rad;
+} ad_recovery_start;
+
+typedef struct ad_recovery_capture {
+    float distance_m, speed_mps;
+} ad_recovery_capture;
+
+typedef struct ad_recovery_guidance_settings {
+    ad_recovery_law law;
+    char policy[AD_PATH_SIZE];
+    ad_field_gains apf;
+} ad_recovery_guidance_settings;
+
+typedef struct ad_recovery_safety {
+    bool filter;
+} ad_recovery_safety;
+
+typedef struct ad_recovery_settings {
+    float time_limit_s, step_s;
+    ad_recovery_carrier carrier;
+    ad_recovery_uav uav;
+    ad_recovery_drogue drogue;
+    ad_recovery_hazard hazard;
+    ad_recovery_wind wind;
+    ad_recovery_start start;
+    ad_recovery_capture capture;
+    ad_recovery_guidance_settings guidance;
+    ad_recovery_safety safety;
+    ad_training_settings training;
+} ad_recovery_settings;
+
+extern const ad_param ad_recovery_params[];
+
+// The paper's straight-line case.
+ad_recovery_settings ad_recovery_defaults(void);
+
+#endif
