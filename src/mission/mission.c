@@ -7,28 +7,6 @@
 
 enum { WIDEST = 16, ALIGNMENT = 4 * WIDEST };
 
-static bool cpu_runs(int lanes) {
-#ifdef __x86_64__
-    if (lanes == 16) {
-        return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
-    }
-    return lanes < 8 || __builtin_cpu_supports("avx2");
-#else
-    (void)lanes; // the compiler builds wide lanes from the registers that it has
-    return true;
-#endif
-}
-
-int ad_width_index(int lanes) {
-    static const int widths[AD_WIDTH_COUNT] = {1, 4, 8, 16};
-    for (int index = AD_WIDTH_COUNT - 1; index >= 0; index--) {
-        if ((lanes == 0 || lanes == widths[index]) && cpu_runs(widths[index])) {
-            return index;
-        }
-    }
-    return -1;
-}
-
 void *ad_new_states(const ad_kernel *kernel, size_t count) {
     const size_t size = (kernel->state_size * count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     void *states = aligned_alloc(ALIGNMENT, size);

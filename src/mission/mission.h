@@ -5,6 +5,7 @@
 
 #include "aerodock/status.h"
 #include "core/param.h"
+#include "core/widths.h"
 
 #include <stdint.h>
 
@@ -54,12 +55,6 @@ typedef struct ad_kernel {
     void (*result)(const void *model, const void *state, int lane, ad_result *result);
 } ad_kernel;
 
-// The kernels at 1, 4, 8 and 16 lanes that a *_lanes.c file defines as AD_WIDE(name).
-enum { AD_WIDTH_COUNT = 4 };
-#define AD_DECLARE_WIDTHS(type, name) extern const type name##_x1, name##_x4, name##_x8, name##_x16
-#define AD_WIDTHS(name)                                                                            \
-    { &name##_x1, &name##_x4, &name##_x8, &name##_x16 }
-
 // What the files that a scenario names contain. They outlive the model.
 typedef struct ad_assets {
     const struct ad_policy *policy; // guidance.policy, or the shipped one
@@ -92,10 +87,6 @@ typedef struct ad_mission {
 
 // Every mission; ends with NULL.
 extern const ad_mission *const ad_missions[];
-
-// The index into `kernels` for this many lanes, or -1 if this CPU cannot run them. 0 lanes asks
-// for the widest that it can.
-int ad_width_index(int lanes);
 
 // Flies one episode at one lane. `tracer` may be NULL.
 ad_status ad_fly_episode(const ad_mission *mission, const void *model, uint64_t seed,

@@ -1,0 +1,21 @@
+// One lane width's kernels, as kernels_lanes.c hands them to kernels.c.
+#ifndef AD_NN_KERNEL_TABLE_H
+#define AD_NN_KERNEL_TABLE_H
+
+#include "nn/kernels.h"
+
+typedef struct ad_adam_factors {
+    float mean_decay, square_decay, rate, epsilon;
+} ad_adam_factors;
+
+typedef struct ad_kernel_table {
+    void (*mix_rows)(const ad_row_mix *);
+    void (*dot_rows)(const ad_row_dots *);
+    void (*bias_relu)(float *, const float *, int, int);
+    void (*relu_backward)(float *, const float *, size_t);
+    void (*blend)(float *, float, const float *, float, size_t);
+    void (*round_to_bf16)(uint16_t *, const float *, size_t);
+    void (*adam_step)(ad_adam, const float *, size_t, ad_adam_factors);
+} ad_kernel_table;
+
+#endif

@@ -1,0 +1,181 @@
+#include "nn/arrays.h"
+#include "nn/kernel_table.h"
+
+// A tile's sums must fit in registers: AVX-512 has 32 and the others 16.
+enum { TILE_ROWS = AD_LANES == 16 ? 4 : 2, TILE_VECTORS = 4, DOT_ROWS = 8 };
+
+#define UNROLLED _Pragma("GCC unroll 16")
+
+AD_INLINE real relu(real x) {
+    return greater(splat(0), x);
+}
+
+AD_INLINE real gated(real x, real activation) {
+    return pick(activation > 0.0f, x, splat(0));
+}
+
+AD_INLINE void finish_vector(float *to, real sum, ad_finish finish) {
+    if (finish == AD_FINISH_RELU) {
+        sum = relu(sum);
+    } else if (finish == AD_FINISH_GATE) {
+        sum = gated(sum, load(to));
+    }
+    store(to, sum);
+}
+
+AD_INLINE void mix_tile(const ad_row_mix *m, int row, int rows, int column, int vectors) {
+    real sums[TILE_ROWS][TILE_VECTORS];
+    UNROLLED for (int i = 0; i < rows * vectors; i++) {
+        const int v = i % vectors;
+        sums[i / vectors][v] = m->bias ? load(m->bias + column + v * AD_LANES) : splat(0);
+    }
+    const float *a = m->a + row * m->row_step;
+    const float *b = m->b + column;
+    for (int d = 0; d < m->depth; d++, a += m->depth_step, b += m->columns) {
+        UNROLLED for (int i = 0; i < rows * vectors; i++) {
+            const int r = i / vectors;
+            const int v = i % vectors;
+            sums[r][v] += a[r * m->row_step] * load(b + v * AD_LANES);
+        }
+    }
+    float *c = m->c + (size_t)row * m->columns + column;
+    UNROLLED for (int i = 0; i < rows * vectors; i++) {
+        const int r = i / vectors;
+        const int v = i % vectors;
+        finish_vector(c + r * m->columns + v * AD_LANES, sums[r][v], m->finish);
+    }
+}
+
+AD_INLINE void mix_band(const ad_row_mix *m, int row, int rows) {
+    int column = 0;
+    for (; column + TILE_VECTORS * AD_LANES <= m->columns; column += TILE_VECTORS * AD_LANES) {
+        mix_tile(m, row, rows, column, TILE_VECTORS);
+    }
+    for (; column < m->columns; column += AD_LANES) {
+        mix_tile(m, row, rows, column, 1);
+    }
+}
+
+static void mix_rows(const ad_row_mix *mix) {
+    const ad_row_mix m = *mix; // a copy cannot alias the output, so it stays in registers
+    int row = 0;
+    for (; row + TILE_ROWS <= m.rows; row += TILE_ROWS) {
+        mix_band(&m, row, TILE_ROWS);
+    }
+    for (; row < m.rows; row++) {
+        mix_band(&m, row, 1);
+    }
+}
+
+// Adds halves together until one lane is left.
+AD_INLINE float sum_of_lanes(real x) {
+#if AD_LANES > 1
+    typedef float quad __attribute__((vector_size(16)));
+    union {
+        real all;
+        quad quads[AD_LANES / 4];
+    } view = {x};
+    quad sum = view.quads[0];
+    UNROLLED for (int i = 1; i < AD_LANES / 4; i++) {
+        sum += view.quads[i];
+    }
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+#else
+    return x;
+#endif
+}
+
+AD_INLINE void dot_band(const ad_row_dots *d, int row, int rows) {
+    const float *a = d->a + (size_t)row * d->columns;
+    for (int output = 0; output < d->outputs; output++) {
+        const float *b = d->b + (size_t)output * d->columns;
+        real sums[DOT_ROWS] = {0};
+        for (int column = 0; column < d->columns; column += AD_LANES) {
+            UNROLLED for (int r = 0; r < rows; r++) {
+                sums[r] += load(a + r * d->columns + column) * load(b + column);
+            }
+        }
+        const float bias = d->bias ? d->bias[output] : 0;
+        UNROLLED for (int r = 0; r < rows; r++) {
+            d->c[output * d->c_step + row + r] = bias + sum_of_lanes(sums[r]);
+        }
+    }
+}
+
+static void dot_rows(const ad_row_dots *dots) {
+    const ad_row_dots d = *dots;
+    int row = 0;
+    for (; row + DOT_ROWS <= d.rows; row += DOT_ROWS) {
+        dot_band(&d, row, DOT_ROWS);
+    }
+    for (; row < d.rows; row++) {
+        dot_band(&d, row, 1);
+    }
+}
+
+static void bias_relu(float *x, const float *bias, int rows, int columns) {
+    for (int row = 0; row < rows; row++, x += columns) {
+        for (int column = 0; column < columns; column += AD_LANES) {
+            store(x + column, relu(load(x + column) + load(bias + column)));
+        }
+    }
+}
+
+AD_INLINE void gate_vector(size_t at, size_t n, float *gradient, const float *activation) {
+    store_some(gradient + at, gated(load_some(gradient + at, n), load_some(activation + at, n)), n);
+}
+
+static void relu_backward(float *gradient, const float *activation, size_t count) {
+    FOR_EACH_VECTOR(count, gate_vector, gradient, activation);
+}
+
+AD_INLINE void blend_vector(size_t at, size_t n, float *to, float keep, const float *from,
+                            float take) {
+    store_some(to + at, keep * load_some(to + at, n) + take * load_some(from + at, n), n);
+}
+
+static void blend(float *to, float keep, const float *from, float take, size_t count) {
+    FOR_EACH_VECTOR(count, blend_vector, to, keep, from, take);
+}
+
+AD_INLINE void round_vector(size_t at, size_t n, uint16_t *to, const float *from) {
+    const word bits = bits_of(load_some(from + at, n));
+    const word high = (bits + 0x7fffU + ((bits >> 16) & 1U)) >> 16;
+#if AD_LANES > 1
+    typedef uint16_t halves __attribute__((vector_size(2 * AD_LANES)));
+    const halves rounded = __builtin_convertvector(high, halves);
+#else
+    const uint16_t rounded = high;
+#endif
+    memcpy(to + at, &rounded, n * sizeof *to);
+}
+
+static void round_to_bf16(uint16_t *to, const float *from, size_t count) {
+    FOR_EACH_VECTOR(count, round_vector, to, from);
+}
+
+// The moments of a unit that no longer fires decay towards subnormal numbers, which are slow.
+AD_INLINE real flushed(real x) {
+    return pick(absolute(x) < 1e-30f, splat(0), x);
+}
+
+AD_INLINE void adam_vector(size_t at, size_t n, ad_adam adam, const float *gradient,
+                           ad_adam_factors f) {
+    const real slope = load_some(gradient + at, n);
+    const real mean =
+        flushed(f.mean_decay * load_some(adam.mean + at, n) + (1 - f.mean_decay) * slope);
+    const real mean_square = flushed(f.square_decay * load_some(adam.mean_square + at, n) +
+                                     (1 - f.square_decay) * square(slope));
+    const real change = f.rate * mean / (root(mean_square) + f.epsilon);
+    store_some(adam.mean + at, mean, n);
+    store_some(adam.mean_square + at, mean_square, n);
+    store_some(adam.parameters + at, load_some(adam.parameters + at, n) - change, n);
+}
+
+static void adam_step(ad_adam adam, const float *gradient, size_t count, ad_adam_factors factors) {
+    FOR_EACH_VECTOR(count, adam_vector, adam, gradient, factors);
+}
+
+const ad_kernel_table AD_WIDE(ad_nn_kernels) = {
+    mix_rows, dot_rows, bias_relu, relu_backward, blend, round_to_bf16, adam_step,
+};

@@ -1,0 +1,182 @@
+#include "nn/mlp.h"
+
+#include "core/error.h"
+#include "math/random.h"
+#include "nn/kernels.h"
+
+#include <stdlib.h>
+
+size_t ad_mlp_parameter_count(ad_mlp_shape shape) {
+    return (size_t)shape.hidden * (shape.inputs + 1 + shape.hidden + 1 + shape.outputs) +
+           shape.outputs;
+}
+
+ad_mlp_layers ad_mlp_layers_of(ad_mlp_shape shape, float *flat) {
+    const size_t hidden = shape.hidden;
+    ad_mlp_layers layers;
+    layers.w0 = flat;
+    layers.b0 = layers.w0 + hidden * shape.inputs;
+    layers.w1 = layers.b0 + hidden;
+    layers.b1 = layers.w1 + hidden * hidden;
+    layers.w2 = layers.b1 + hidden;
+    layers.b2 = layers.w2 + hidden * shape.outputs;
+    return layers;
+}
+
+ad_status ad_mlp_workspace_init(ad_mlp_workspace *work, int rows, int hidden,
+                                ad_precision precision, ad_error *error) {
+    *work = (ad_mlp_workspace){.rows = rows};
+    const ad_matmul_shape forward = {rows, hidden, hidden, .precision = precision};
+    const ad_matmul_shape backward = {rows, hidden, hidden, .b_transposed = true,
+                                      .precision = precision};
+    const ad_matmul_shape weights = {hidden, hidden, rows, .a_transposed = true,
+                                     .precision = precision};
+    AD_TRY(ad_matmul_create(&forward, &work->forward, error));
+    AD_TRY(ad_matmul_create(&backward, &work->backward, error));
+    AD_TRY(ad_matmul_create(&weights, &work->weight_gradient, error));
+    work->first_gradient = ad_new_aligned(sizeof(float) * rows * hidden);
+    work->packed_gradient = ad_new_aligned(ad_matmul_packed_size(work->weight_gradient));
+    return work->first_gradient && work->packed_gradient ? AD_OK : AD_OUT_OF_MEMORY(error);
+}
+
+void ad_mlp_workspace_free(ad_mlp_workspace *work) {
+    ad_matmul_destroy(work->forward);
+    ad_matmul_destroy(work->backward);
+    ad_matmul_destroy(work->weight_gradient);
+    free(work->first_gradient);
+    free(work->packed_gradient);
+}
+
+ad_status ad_mlp_workspace_check(const ad_mlp_workspace *work, ad_error *error) {
+    AD_TRY(ad_matmul_check(work->forward, error));
+    AD_TRY(ad_matmul_check(work->backward, error));
+    return ad_matmul_check(work->weight_gradient, error);
+}
+
+ad_status ad_mlp_init(ad_mlp *net, ad_mlp_shape shape, uint64_t seed, uint64_t stream,
+                      ad_mlp_workspace *work, ad_error *error) {
+    const size_t count = ad_mlp_parameter_count(shape);
+    *net = (ad_mlp){
+        .shape = shape,
+        .parameters = ad_new_aligned(sizeof(float) * count),
+        .packed_forward = ad_new_aligned(ad_matmul_packed_size(work->forward)),
+        .packed_backward = ad_new_aligned(ad_matmul_packed_size(work->backward)),
+    };
+    if (!net->parameters || !net->packed_forward || !net->packed_backward) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    const random_key key = episode_keys(seed, stream);
+    const size_t first_layer = (size_t)shape.hidden * (shape.inputs + 1);
+    for (size_t i = 0; i < count; i++) {
+        const float layer_inputs = i < first_layer ? shape.inputs : shape.hidden;
+        net->parameters[i] = draw_start(key, i, 0, 1 / root(layer_inputs));
+    }
+    ad_mlp_pack_forward(net, work);
+    ad_mlp_pack_backward(net, work);
+    return AD_OK;
+}
+
+void ad_mlp_free(ad_mlp *net) {
+    free(net->parameters);
+    free(net->packed_forward);
+    free(net->packed_backward);
+}
+
+static ad_mlp_layers layers_of(const ad_mlp *net) {
+    return ad_mlp_layers_of(net->shape, net->parameters);
+}
+
+void ad_mlp_pack_forward(ad_mlp *net, ad_mlp_workspace *work) {
+    ad_matmul_pack(work->forward, layers_of(net).w1, net->packed_forward);
+}
+
+void ad_mlp_pack_backward(ad_mlp *net, ad_mlp_workspace *work) {
+    ad_matmul_pack(work->backward, layers_of(net).w1, net->packed_backward);
+}
+
+static void first_layer(const ad_mlp *net, const float *inputs, int rows, size_t step,
+                        ad_mlp_trace trace) {
+    const ad_mlp_layers layers = layers_of(net);
+    ad_mix_rows(&(ad_row_mix){rows, net->shape.inputs, net->shape.hidden, .a = inputs,
+                              .row_step = 1, .depth_step = step, .b = layers.w0, .bias = layers.b0,
+                              .finish = AD_FINISH_RELU, .c = trace.first});
+}
+
+static void last_layer(const ad_mlp *net, ad_mlp_trace trace, int rows, size_t step,
+                       float *outputs) {
+    const ad_mlp_layers layers = layers_of(net);
+    ad_dot_rows(&(ad_row_dots){rows, net->shape.outputs, net->shape.hidden, .a = trace.second,
+                               .b = layers.w2, .bias = layers.b2, .c = outputs, .c_step = step});
+}
+
+void ad_mlp_forward(const ad_mlp *net, ad_mlp_workspace *work, const float *inputs,
+                    ad_mlp_trace trace, float *outputs) {
+    first_layer(net, inputs, work->rows, work->rows, trace);
+    ad_matmul_run(work->forward, trace.first, net->packed_forward, trace.second);
+    ad_bias_relu(trace.second, layers_of(net).b1, work->rows, net->shape.hidden);
+    last_layer(net, trace, work->rows, work->rows, outputs);
+}
+
+void ad_mlp_evaluate(const ad_mlp *net, const float *inputs, int rows, size_t step,
+                     ad_mlp_trace trace, float *outputs) {
+    const ad_mlp_layers layers = layers_of(net);
+    const int hidden = net->shape.hidden;
+    first_layer(net, inputs, rows, step, trace);
+    ad_mix_rows(&(ad_row_mix){rows, hidden, hidden, .a = trace.first, .row_step = hidden,
+                              .depth_step = 1, .b = layers.w1, .bias = layers.b1,
+                              .finish = AD_FINISH_RELU, .c = trace.second});
+    last_layer(net, trace, rows, step, outputs);
+}
+
+// Leaves the gradients ahead of the two ReLUs in `trace.second` and `work->first_gradient`.
+static void propagate_back(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,
+                           const float *output_gradient) {
+    const int hidden = net->shape.hidden;
+    ad_mix_rows(&(ad_row_mix){work->rows, net->shape.outputs, hidden, .a = output_gradient,
+                              .row_step = 1, .depth_step = work->rows, .b = layers_of(net).w2,
+                              .finish = AD_FINISH_GATE, .c = trace.second});
+    ad_matmul_run(work->backward, trace.second, net->packed_backward, work->first_gradient);
+    ad_relu_backward(work->first_gradient, trace.first, (size_t)work->rows * hidden);
+}
+
+// sums[f] = the sum over rows r of thin[f][r] wide[r]
+static void weighted_sums(const float *thin, int features, const float *wide, int rows, int columns,
+                          float *sums) {
+    ad_mix_rows(&(ad_row_mix){features, rows, columns, .a = thin, .row_step = rows, .depth_step = 1,
+                              .b = wide, .c = sums});
+}
+
+static void column_sums(const float *wide, int rows, int columns, float *sums) {
+    ad_mix_rows(&(ad_row_mix){1, rows, columns, .a = &(float){1}, .b = wide, .c = sums});
+}
+
+void ad_mlp_parameter_gradient(const ad_mlp *net, ad_mlp_workspace *work, const float *inputs,
+                               ad_mlp_trace trace, const float *output_gradient, float *gradient) {
+    const ad_mlp_shape shape = net->shape;
+    const ad_mlp_layers out = ad_mlp_layers_of(shape, gradient);
+    const int rows = work->rows;
+    for (int output = 0; output < shape.outputs; output++) {
+        float sum = 0;
+        for (int row = 0; row < rows; row++) {
+            sum += output_gradient[output * rows + row];
+        }
+        out.b2[output] = sum;
+    }
+    weighted_sums(output_gradient, shape.outputs, trace.second, rows, shape.hidden, out.w2);
+    propagate_back(net, work, trace, output_gradient);
+    weighted_sums(inputs, shape.inputs, work->first_gradient, rows, shape.hidden, out.w0);
+    column_sums(work->first_gradient, rows, shape.hidden, out.b0);
+    column_sums(trace.second, rows, shape.hidden, out.b1);
+    ad_matmul_pack(work->weight_gradient, trace.second, work->packed_gradient);
+    ad_matmul_run(work->weight_gradient, trace.first, work->packed_gradient, out.w1);
+}
+
+void ad_mlp_input_gradient(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,
+                           const float *output_gradient, int first, float *gradient) {
+    const ad_mlp_shape shape = net->shape;
+    propagate_back(net, work, trace, output_gradient);
+    ad_dot_rows(&(ad_row_dots){work->rows, shape.inputs - first, shape.hidden,
+                               .a = work->first_gradient,
+                               .b = layers_of(net).w0 + (size_t)first * shape.hidden, .c = gradient,
+                               .c_step = work->rows});
+}
