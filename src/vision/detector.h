@@ -3,22 +3,14 @@
 #ifndef AD_VISION_DETECTOR_H
 #define AD_VISION_DETECTOR_H
 
-#include "aerodock/status.h"
+#include "core/image.h"
 
 #include <stdbool.h>
 
-struct ad_image;
-
-// In source pixels, where the image's top-left corner is (0, 0): the first pixel's centre is
-// (0.5, 0.5). A box may reach past the image.
-typedef struct ad_box {
-    float left, top, width, height;
-} ad_box;
-
 typedef struct ad_detection {
     int class_index;
-    float score; // objectness times the class's probability
-    ad_box box_px;
+    float score;   // objectness times the class's probability
+    ad_box box_px; // in the source image, which it may reach past
 } ad_detection;
 
 typedef struct ad_detector_model ad_detector_model;
@@ -50,7 +42,7 @@ typedef struct ad_detections {
 
 // Finds what scores above `threshold`, less the boxes that overlap a better one of their class.
 // The image may have any size, and be grey or RGB. Runs on the calling thread.
-ad_status ad_detector_run(ad_detector *detector, const struct ad_image *image, float threshold,
+ad_status ad_detector_run(ad_detector *detector, const ad_image *image, float threshold,
                           ad_detections *found, ad_error *error);
 
 #endif
