@@ -1,0 +1,187 @@
+#include "check.h"
+
+#include "core/widths.h"
+#include "nn/crew.h"
+#include "nn/kernel_table.h"
+#include "nn/matmul.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+AD_DECLARE_WIDTHS(ad_kernel_table, ad_nn_kernels);
+
+// Sizes that leave a remainder after every tile.
+enum { ROWS = 11, DEPTH = 37, COLUMNS = 80, COUNT = 53, ROOM = DEPTH * COLUMNS };
+
+static float a[ROOM], b[ROOM], c[ROOM], bias[COLUMNS];
+
+static void randomise(float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = 2 * drand48() - 1;
+    }
+}
+
+// Runs a check on fresh numbers at each width that this CPU has.
+static void at_each_width(void (*check)(const ad_kernel_table *)) {
+    static const ad_kernel_table *const tables[] = AD_WIDTHS(ad_nn_kernels);
+    for (int width = 0; width <= ad_width_index(0); width++) {
+        randomise(a, ROOM);
+        randomise(b, ROOM);
+        randomise(c, ROOM);
+        randomise(bias, COLUMNS);
+        check(tables[width]);
+    }
+}
+
+static double dot(const float *x, size_t x_step, const float *y, size_t y_step, int count) {
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        sum += (double)x[i * x_step] * y[i * y_step];
+    }
+    return sum;
+}
+
+static void check_product(ad_matmul_shape shape, double tolerance) {
+    randomise(a, ROOM);
+    randomise(b, ROOM);
+    ad_matmul *plan = NULL;
+    ad_error error;
+    assert_int_equal(ad_matmul_create(&shape, &plan, &error), AD_OK);
+    void *packed = ad_new_aligned(ad_matmul_packed_size(plan));
+    ad_matmul_pack(plan, b, packed);
+    ad_matmul_run(plan, a, packed, c);
+    assert_int_equal(ad_matmul_check(plan, &error), AD_OK);
+    for (int i = 0; i < shape.rows * shape.columns; i++) {
+        const int row = i / shape.columns;
+        const int column = i % shape.columns;
+        const double expected =
+            dot(a + row * (shape.a_transposed ? 1 : DEPTH), shape.a_transposed ? shape.rows : 1,
+                b + column * (shape.b_transposed ? DEPTH : 1),
+                shape.b_transposed ? 1 : shape.columns, DEPTH);
+        assert_near(c[i], expected, tolerance);
+    }
+    free(packed);
+    ad_matmul_destroy(plan);
+}
+
+TEST(products_match_plain_sums_in_every_layout) {
+    for (int layout = 0; layout < 4; layout++) {
+        ad_matmul_shape shape = {ROWS, COUNT, DEPTH, layout & 1, layout >> 1, AD_PRECISION_FP32};
+        check_product(shape, 1e-5);
+        if (ad_has_bf16()) {
+            shape.precision = AD_PRECISION_BF16;
+            check_product(shape, 0.03);
+        }
+    }
+}
+
+static void check_mixes(const ad_kernel_table *kernels) {
+    for (ad_finish finish = AD_FINISH_PLAIN; finish <= AD_FINISH_GATE; finish++) {
+        float out[ROWS * COLUMNS];
+        memcpy(out, c, sizeof out);
+        kernels->mix_rows(&(ad_row_mix){ROWS, DEPTH, COLUMNS, a, 1, ROWS, b, bias, finish, out});
+        for (int i = 0; i < ROWS * COLUMNS; i++) {
+            const int column = i % COLUMNS;
+            const double sum =
+                bias[column] + dot(a + i / COLUMNS, ROWS, b + column, COLUMNS, DEPTH);
+            const double expected[] = {sum, fmax(0, sum), c[i] > 0 ? sum : 0};
+            assert_near(out[i], expected[finish], 1e-5);
+        }
+    }
+}
+
+static void check_dots(const ad_kernel_table *kernels) {
+    kernels->dot_rows(&(ad_row_dots){ROWS, 3, COLUMNS, a, b, bias, c, COUNT});
+    for (int i = 0; i < 3 * ROWS; i++) {
+        const int output = i / ROWS;
+        const double sum = dot(a + i % ROWS * COLUMNS, 1, b + output * COLUMNS, 1, COLUMNS);
+        assert_near(c[output * COUNT + i % ROWS], bias[output] + sum, 1e-5);
+    }
+}
+
+TEST(thin_layers_match_plain_sums_at_each_width) {
+    at_each_width(check_mixes);
+    at_each_width(check_dots);
+}
+
+static void check_element_wise(const ad_kernel_table *kernels) {
+    float x[COLUMNS];
+    memcpy(x, a, sizeof x);
+    kernels->bias_relu(x, bias, 1, COLUMNS);
+    kernels->blend(x, 0.25f, b, 2, COUNT);
+    kernels->relu_backward(x, c, COUNT);
+    for (int i = 0; i < COLUMNS; i++) {
+        const double active = fmax(0, a[i] + bias[i]);
+        assert_near(x[i], i >= COUNT ? active : (c[i] > 0) * (0.25 * active + 2 * b[i]), 1e-6);
+    }
+}
+
+static void check_rounding(const ad_kernel_table *kernels) {
+    const float values[] = {1, 1 + 0x1p-8f, 1 + 0x3p-8f, 1 + 0x1.1p-8f, -2, INFINITY, NAN};
+    const uint16_t expected[] = {0x3f80, 0x3f80, 0x3f82, 0x3f81, 0xc000, 0x7f80, 0x7fc0, 0};
+    uint16_t rounded[8] = {0};
+    kernels->round_to_bf16(rounded, values, 7);
+    assert_memory_equal(rounded, expected, sizeof expected);
+}
+
+TEST(element_wise_steps_stop_at_their_count_at_each_width) {
+    at_each_width(check_element_wise);
+    at_each_width(check_rounding);
+}
+
+TEST(adam_follows_its_papers_algorithm) {
+    float parameters[COUNT] = {0};
+    float moments[2][COUNT] = {0};
+    double expected[COUNT][3] = {0};
+    for (int step = 1; step <= 20; step++) {
+        randomise(a, COUNT);
+        ad_adam_step((ad_adam){parameters, moments[0], moments[1]}, a, COUNT, 0.01f, step);
+        for (int i = 0; i < COUNT; i++) {
+            double *e = expected[i];
+            e[1] = 0.9 * e[1] + 0.1 * a[i];
+            e[2] = 0.999 * e[2] + 0.001 * a[i] * a[i];
+            e[0] -=
+                0.01 * e[1] / (1 - pow(0.9, step)) / (sqrt(e[2] / (1 - pow(0.999, step))) + 1e-8);
+            assert_near(parameters[i], e[0], 1e-5);
+        }
+    }
+}
+
+typedef struct tally {
+    int runs[7];
+    atomic_int inside[3], clashes;
+} tally;
+
+static void count_job(void *context, int job, int worker) {
+    tally *t = context;
+    t->clashes += t->inside[worker]++;
+    t->runs[job]++;
+    t->inside[worker]--;
+}
+
+TEST(a_crew_runs_each_job_once) {
+    ad_crew *crew = NULL;
+    ad_error error;
+    assert_int_equal(ad_crew_create(3, &crew, &error), AD_OK);
+    tally t = {0};
+    for (int round = 1; round <= 2000; round++) {
+        ad_crew_run(crew, count_job, &t, 7);
+        for (int job = 0; job < 7; job++) {
+            assert_int_equal(t.runs[job], round);
+        }
+    }
+    assert_int_equal(t.clashes, 0);
+    ad_crew_destroy(crew);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(products_match_plain_sums_in_every_layout),
+        cmocka_unit_test(thin_layers_match_plain_sums_at_each_width),
+        cmocka_unit_test(element_wise_steps_stop_at_their_count_at_each_width),
+        cmocka_unit_test(adam_follows_its_papers_algorithm),
+        cmocka_unit_test(a_crew_runs_each_job_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
