@@ -28,7 +28,7 @@ typedef struct ad_recovery_model {
 typedef struct ad_recovery_observation {
     float inputs[AD_POLICY_INPUTS];
     float error[AD_POLICY_STATES];
-    float clearance_m; // the least since the last decision
+    float clearance_m; // now; or, if it came as near as the drogue, the least since last decision
     int32_t steps;
     ad_outcome outcome;
 } ad_recovery_observation;

@@ -242,6 +242,9 @@ static void observe(const ad_recovery_model *model, const void *any_state,
     recovery_flight flight = state->flight;
     keep_lanes(&flight, state->ending, state->outcome != (int)AD_FLYING);
     const docking_error error = error_of(model, &flight.uav);
+    const real clearance =
+        pick(flight.recent_clearance < watched_clearance(model), flight.recent_clearance,
+             exact_clearance(model, flight.uav.position));
     real inputs[AD_POLICY_INPUTS];
     policy_inputs(&model->guidance.policy->interface, error, inputs);
     const real errors[AD_POLICY_STATES] = {error.position.x, error.position.y, error.position.z,
@@ -249,7 +252,7 @@ static void observe(const ad_recovery_model *model, const void *any_state,
     for (int lane = 0; lane < AD_LANES; lane++) {
         read_lane(inputs, AD_POLICY_INPUTS, lane, lanes[lane].inputs);
         read_lane(errors, AD_POLICY_STATES, lane, lanes[lane].error);
-        lanes[lane].clearance_m = lane_of(flight.recent_clearance, lane);
+        lanes[lane].clearance_m = lane_of(clearance, lane);
         lanes[lane].steps = whole_lane_of(flight.steps, lane);
         lanes[lane].outcome = (ad_outcome)whole_lane_of(state->outcome, lane);
     }
