@@ -75,7 +75,7 @@ ad_crew_job ad_sac_critic_gradients, ad_sac_actor_gradient;
 // The slope of the temperature's loss in its logarithm, once the second half has run.
 float ad_sac_temperature_gradient(const ad_sac *sac);
 
-// Renews the packed copies of every network's weights.
-void ad_sac_pack(ad_sac *sac);
+// Call after changing parameters outside an update.
+void ad_sac_refresh(ad_sac *sac);
 
 #endif

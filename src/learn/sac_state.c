@@ -67,6 +67,6 @@ ad_status ad_sac_restore(ad_sac *sac, const ad_safetensors *file, ad_error *erro
     for (int i = VERSION + 1; i < AD_SAC_STATE_COUNT; i++) {
         memcpy((void *)live[i].data, saved[i].data, ad_tensor_bytes(&saved[i]));
     }
-    ad_sac_pack(sac);
+    ad_sac_refresh(sac);
     return AD_OK;
 }

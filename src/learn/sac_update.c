@@ -122,19 +122,16 @@ float ad_sac_temperature_gradient(const ad_sac *sac) {
     return report_of(sac).entropy - sac->settings.target_entropy;
 }
 
-static void descend(const ad_sac *sac, ad_adam adam, const float *gradient, size_t count,
+static void descend(const ad_sac *sac, ad_adam adam, ad_gradient_parts gradient, size_t count,
                     float rate) {
     ad_adam_step(adam, gradient, count, rate * sac->rate_scale, sac->counters.updates + 1);
 }
 
 static void train(const ad_sac *sac, ad_sac_learner *learner, float rate, ad_mlp_workspace *work) {
     const size_t count = ad_mlp_parameter_count(learner->net.shape);
-    for (int shard = 1; shard < sac->shard_count; shard++) {
-        ad_blend(learner->gradients[0], 1, learner->gradients[shard], 1, count);
-    }
-    descend(sac, learner->adam, learner->gradients[0], count, rate);
-    ad_mlp_pack_forward(&learner->net, work);
-    ad_mlp_pack_backward(&learner->net, work);
+    descend(sac, learner->adam, (ad_gradient_parts){learner->gradients, sac->shard_count}, count,
+            rate);
+    ad_mlp_refresh(&learner->net, work);
 }
 
 static void train_critic(void *agent, int i, int worker) {
@@ -145,14 +142,14 @@ static void train_critic(void *agent, int i, int worker) {
     train(sac, &sac->critics[i], sac->settings.critic_rate, work);
     ad_blend(target->parameters, 1 - tau, sac->critics[i].net.parameters, tau,
              ad_mlp_parameter_count(target->shape));
-    ad_mlp_pack_forward(target, work);
+    ad_mlp_refresh(target, work);
 }
 
 static void train_temperature(ad_sac *sac) {
     const ad_adam adam = {&sac->temperature.logarithm, &sac->temperature.mean,
                           &sac->temperature.mean_square};
-    const float gradient = ad_sac_temperature_gradient(sac);
-    descend(sac, adam, &gradient, 1, sac->settings.temperature_rate);
+    float *const gradient = &(float){ad_sac_temperature_gradient(sac)};
+    descend(sac, adam, (ad_gradient_parts){&gradient, 1}, 1, sac->settings.temperature_rate);
 }
 
 ad_status ad_sac_update(ad_sac *sac, float rate_scale, ad_sac_report *report, ad_error *error) {
@@ -178,11 +175,11 @@ ad_status ad_sac_update(ad_sac *sac, float rate_scale, ad_sac_report *report, ad
     return AD_OK;
 }
 
-void ad_sac_pack(ad_sac *sac) {
-    ad_mlp *nets[] = {&sac->actor.net, &sac->critics[0].net, &sac->critics[1].net, &sac->targets[0],
-                      &sac->targets[1]};
-    for (int i = 0; i < 5; i++) {
-        ad_mlp_pack_forward(nets[i], &sac->workers[0].work);
-        ad_mlp_pack_backward(nets[i], &sac->workers[0].work);
+void ad_sac_refresh(ad_sac *sac) {
+    const ad_mlp_workspace *work = &sac->workers[0].work;
+    ad_mlp_refresh(&sac->actor.net, work);
+    for (int i = 0; i < 2; i++) {
+        ad_mlp_refresh(&sac->critics[i].net, work);
+        ad_mlp_refresh(&sac->targets[i], work);
     }
 }

@@ -14,8 +14,7 @@ typedef struct ad_kernel_table {
     void (*bias_relu)(float *, const float *, int, int);
     void (*relu_backward)(float *, const float *, size_t);
     void (*blend)(float *, float, const float *, float, size_t);
-    void (*round_to_bf16)(uint16_t *, const float *, size_t);
-    void (*adam_step)(ad_adam, const float *, size_t, ad_adam_factors);
+    void (*adam_step)(ad_adam, ad_gradient_parts, size_t, ad_adam_factors);
 } ad_kernel_table;
 
 #endif

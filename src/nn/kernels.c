@@ -41,11 +41,8 @@ void ad_blend(float *to, float keep, const float *from, float take, size_t count
     widest()->blend(to, keep, from, take, count);
 }
 
-void ad_round_to_bf16(uint16_t *to, const float *from, size_t count) {
-    widest()->round_to_bf16(to, from, count);
-}
-
-void ad_adam_step(ad_adam adam, const float *gradient, size_t count, float rate, uint64_t step) {
+void ad_adam_step(ad_adam adam, ad_gradient_parts gradient, size_t count, float rate,
+                  uint64_t step) {
     // Both bias corrections are folded into the rate and epsilon.
     const double mean_decay = 0.9;
     const double square_decay = 0.999;

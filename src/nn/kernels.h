@@ -50,16 +50,20 @@ void ad_relu_backward(float *gradient, const float *activation, size_t count);
 // to = keep * to + take * from
 void ad_blend(float *to, float keep, const float *from, float take, size_t count);
 
-// To nearest, ties to even.
-void ad_round_to_bf16(uint16_t *to, const float *from, size_t count);
-
 // Adam (Kingma and Ba, 2015) with their default decay rates and epsilon.
 typedef struct ad_adam {
     float *parameters;
     float *mean, *mean_square; // of the gradient; both start at zero
 } ad_adam;
 
+// A gradient as the arrays that threads computed for it, which are summed in order.
+typedef struct ad_gradient_parts {
+    float *const *parts;
+    int count;
+} ad_gradient_parts;
+
 // `step` counts from 1.
-void ad_adam_step(ad_adam adam, const float *gradient, size_t count, float rate, uint64_t step);
+void ad_adam_step(ad_adam adam, ad_gradient_parts gradient, size_t count, float rate,
+                  uint64_t step);
 
 #endif

@@ -138,30 +138,17 @@ static void blend(float *to, float keep, const float *from, float take, size_t c
     FOR_EACH_VECTOR(count, blend_vector, to, keep, from, take);
 }
 
-AD_INLINE void round_vector(size_t at, size_t n, uint16_t *to, const float *from) {
-    const word bits = bits_of(load_some(from + at, n));
-    const word high = (bits + 0x7fffU + ((bits >> 16) & 1U)) >> 16;
-#if AD_LANES > 1
-    typedef uint16_t halves __attribute__((vector_size(2 * AD_LANES)));
-    const halves rounded = __builtin_convertvector(high, halves);
-#else
-    const uint16_t rounded = high;
-#endif
-    memcpy(to + at, &rounded, n * sizeof *to);
-}
-
-static void round_to_bf16(uint16_t *to, const float *from, size_t count) {
-    FOR_EACH_VECTOR(count, round_vector, to, from);
-}
-
 // The moments of a unit that no longer fires decay towards subnormal numbers, which are slow.
 AD_INLINE real flushed(real x) {
     return pick(absolute(x) < 1e-30f, splat(0), x);
 }
 
-AD_INLINE void adam_vector(size_t at, size_t n, ad_adam adam, const float *gradient,
+AD_INLINE void adam_vector(size_t at, size_t n, ad_adam adam, ad_gradient_parts gradient,
                            ad_adam_factors f) {
-    const real slope = load_some(gradient + at, n);
+    real slope = splat(0);
+    for (int part = 0; part < gradient.count; part++) {
+        slope += load_some(gradient.parts[part] + at, n);
+    }
     const real mean =
         flushed(f.mean_decay * load_some(adam.mean + at, n) + (1 - f.mean_decay) * slope);
     const real mean_square = flushed(f.square_decay * load_some(adam.mean_square + at, n) +
@@ -172,10 +159,11 @@ AD_INLINE void adam_vector(size_t at, size_t n, ad_adam adam, const float *gradi
     store_some(adam.parameters + at, load_some(adam.parameters + at, n) - change, n);
 }
 
-static void adam_step(ad_adam adam, const float *gradient, size_t count, ad_adam_factors factors) {
+static void adam_step(ad_adam adam, ad_gradient_parts gradient, size_t count,
+                      ad_adam_factors factors) {
     FOR_EACH_VECTOR(count, adam_vector, adam, gradient, factors);
 }
 
 const ad_kernel_table AD_WIDE(ad_nn_kernels) = {
-    mix_rows, dot_rows, bias_relu, relu_backward, blend, round_to_bf16, adam_step,
+    mix_rows, dot_rows, bias_relu, relu_backward, blend, adam_step,
 };

@@ -1,6 +1,6 @@
 // The one entry point for large matrix products: oneDNN on x86-64, OpenBLAS elsewhere.
 //
-// C[rows][columns] = A[rows][depth] B[depth][columns], all dense, row-major float. A product runs
+// C[rows][columns] = A[rows][depth] B[depth][columns], all dense and row-major. A product runs
 // on the calling thread, so that the caller decides how work is divided and summed.
 #ifndef AD_NN_MATMUL_H
 #define AD_NN_MATMUL_H
@@ -32,14 +32,14 @@ bool ad_has_bf16(void);
 ad_status ad_matmul_create(const ad_matmul_shape *shape, ad_matmul **plan, ad_error *error);
 void ad_matmul_destroy(ad_matmul *plan);
 
-// B is packed before use, so that weights which serve many products are rearranged only once.
-// Any plan of the same shape can read the result, which takes this many bytes.
-size_t ad_matmul_packed_size(const ad_matmul *plan);
-void ad_matmul_pack(ad_matmul *plan, const float *b, void *packed);
+// Gives `values` as an operand for products of the plan's precision, whatever their shape: the
+// values themselves in fp32, or their rounding into `room`, which has two bytes for each. Operands
+// are made apart from products because most serve several.
+const void *ad_matmul_operand(const ad_matmul *plan, const float *values, size_t count, void *room);
 
-void ad_matmul_run(ad_matmul *plan, const float *a, const void *packed_b, float *c);
+void ad_matmul_run(ad_matmul *plan, const void *a, const void *b, float *c);
 
-// Whether every pack and run so far has worked: one check after many products.
+// Whether every product so far has worked: one check after many.
 ad_status ad_matmul_check(const ad_matmul *plan, ad_error *error);
 
 #endif

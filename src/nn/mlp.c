@@ -35,8 +35,11 @@ ad_status ad_mlp_workspace_init(ad_mlp_workspace *work, int rows, int hidden,
     AD_TRY(ad_matmul_create(&backward, &work->backward, error));
     AD_TRY(ad_matmul_create(&weights, &work->weight_gradient, error));
     work->first_gradient = ad_new_aligned(sizeof(float) * rows * hidden);
-    work->packed_gradient = ad_new_aligned(ad_matmul_packed_size(work->weight_gradient));
-    return work->first_gradient && work->packed_gradient ? AD_OK : AD_OUT_OF_MEMORY(error);
+    for (int i = 0; i < 2; i++) {
+        work->rooms[i] = ad_new_aligned(sizeof(uint16_t) * rows * hidden);
+    }
+    const bool allocated = work->first_gradient && work->rooms[0] && work->rooms[1];
+    return allocated ? AD_OK : AD_OUT_OF_MEMORY(error);
 }
 
 void ad_mlp_workspace_free(ad_mlp_workspace *work) {
@@ -44,7 +47,8 @@ void ad_mlp_workspace_free(ad_mlp_workspace *work) {
     ad_matmul_destroy(work->backward);
     ad_matmul_destroy(work->weight_gradient);
     free(work->first_gradient);
-    free(work->packed_gradient);
+    free(work->rooms[0]);
+    free(work->rooms[1]);
 }
 
 ad_status ad_mlp_workspace_check(const ad_mlp_workspace *work, ad_error *error) {
@@ -54,15 +58,14 @@ ad_status ad_mlp_workspace_check(const ad_mlp_workspace *work, ad_error *error) 
 }
 
 ad_status ad_mlp_init(ad_mlp *net, ad_mlp_shape shape, uint64_t seed, uint64_t stream,
-                      ad_mlp_workspace *work, ad_error *error) {
+                      const ad_mlp_workspace *work, ad_error *error) {
     const size_t count = ad_mlp_parameter_count(shape);
     *net = (ad_mlp){
         .shape = shape,
         .parameters = ad_new_aligned(sizeof(float) * count),
-        .packed_forward = ad_new_aligned(ad_matmul_packed_size(work->forward)),
-        .packed_backward = ad_new_aligned(ad_matmul_packed_size(work->backward)),
+        .room = ad_new_aligned(sizeof(uint16_t) * shape.hidden * shape.hidden),
     };
-    if (!net->parameters || !net->packed_forward || !net->packed_backward) {
+    if (!net->parameters || !net->room) {
         return AD_OUT_OF_MEMORY(error);
     }
     const random_key key = episode_keys(seed, stream);
@@ -71,27 +74,29 @@ ad_status ad_mlp_init(ad_mlp *net, ad_mlp_shape shape, uint64_t seed, uint64_t s
         const float layer_inputs = i < first_layer ? shape.inputs : shape.hidden;
         net->parameters[i] = draw_start(key, i, 0, 1 / root(layer_inputs));
     }
-    ad_mlp_pack_forward(net, work);
-    ad_mlp_pack_backward(net, work);
+    ad_mlp_refresh(net, work);
     return AD_OK;
 }
 
 void ad_mlp_free(ad_mlp *net) {
     free(net->parameters);
-    free(net->packed_forward);
-    free(net->packed_backward);
+    free(net->room);
 }
 
 static ad_mlp_layers layers_of(const ad_mlp *net) {
     return ad_mlp_layers_of(net->shape, net->parameters);
 }
 
-void ad_mlp_pack_forward(ad_mlp *net, ad_mlp_workspace *work) {
-    ad_matmul_pack(work->forward, layers_of(net).w1, net->packed_forward);
+void ad_mlp_refresh(ad_mlp *net, const ad_mlp_workspace *work) {
+    const size_t count = (size_t)net->shape.hidden * net->shape.hidden;
+    net->w1_operand = ad_matmul_operand(work->forward, layers_of(net).w1, count, net->room);
 }
 
-void ad_mlp_pack_backward(ad_mlp *net, ad_mlp_workspace *work) {
-    ad_matmul_pack(work->backward, layers_of(net).w1, net->packed_backward);
+// A hidden layer's activations or gradients, made ready for a product.
+static const void *operand(const ad_mlp *net, const ad_mlp_workspace *work, const float *values,
+                           int room) {
+    const size_t count = (size_t)work->rows * net->shape.hidden;
+    return ad_matmul_operand(work->forward, values, count, work->rooms[room]);
 }
 
 static void first_layer(const ad_mlp *net, const float *inputs, int rows, size_t step,
@@ -112,7 +117,7 @@ static void last_layer(const ad_mlp *net, ad_mlp_trace trace, int rows, size_t s
 void ad_mlp_forward(const ad_mlp *net, ad_mlp_workspace *work, const float *inputs,
                     ad_mlp_trace trace, float *outputs) {
     first_layer(net, inputs, work->rows, work->rows, trace);
-    ad_matmul_run(work->forward, trace.first, net->packed_forward, trace.second);
+    ad_matmul_run(work->forward, operand(net, work, trace.first, 0), net->w1_operand, trace.second);
     ad_bias_relu(trace.second, layers_of(net).b1, work->rows, net->shape.hidden);
     last_layer(net, trace, work->rows, work->rows, outputs);
 }
@@ -129,14 +134,17 @@ void ad_mlp_evaluate(const ad_mlp *net, const float *inputs, int rows, size_t st
 }
 
 // Leaves the gradients ahead of the two ReLUs in `trace.second` and `work->first_gradient`.
-static void propagate_back(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,
-                           const float *output_gradient) {
+// Returns the first of them as an operand.
+static const void *propagate_back(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,
+                                  const float *output_gradient) {
     const int hidden = net->shape.hidden;
     ad_mix_rows(&(ad_row_mix){work->rows, net->shape.outputs, hidden, .a = output_gradient,
                               .row_step = 1, .depth_step = work->rows, .b = layers_of(net).w2,
                               .finish = AD_FINISH_GATE, .c = trace.second});
-    ad_matmul_run(work->backward, trace.second, net->packed_backward, work->first_gradient);
+    const void *second = operand(net, work, trace.second, 0);
+    ad_matmul_run(work->backward, second, net->w1_operand, work->first_gradient);
     ad_relu_backward(work->first_gradient, trace.first, (size_t)work->rows * hidden);
+    return second;
 }
 
 // sums[f] = the sum over rows r of thin[f][r] wide[r]
@@ -163,12 +171,11 @@ void ad_mlp_parameter_gradient(const ad_mlp *net, ad_mlp_workspace *work, const 
         out.b2[output] = sum;
     }
     weighted_sums(output_gradient, shape.outputs, trace.second, rows, shape.hidden, out.w2);
-    propagate_back(net, work, trace, output_gradient);
+    const void *second = propagate_back(net, work, trace, output_gradient);
     weighted_sums(inputs, shape.inputs, work->first_gradient, rows, shape.hidden, out.w0);
     column_sums(work->first_gradient, rows, shape.hidden, out.b0);
     column_sums(trace.second, rows, shape.hidden, out.b1);
-    ad_matmul_pack(work->weight_gradient, trace.second, work->packed_gradient);
-    ad_matmul_run(work->weight_gradient, trace.first, work->packed_gradient, out.w1);
+    ad_matmul_run(work->weight_gradient, operand(net, work, trace.first, 1), second, out.w1);
 }
 
 void ad_mlp_input_gradient(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,

@@ -22,7 +22,8 @@ typedef struct ad_mlp_layers {
 typedef struct ad_mlp {
     ad_mlp_shape shape;
     float *parameters;
-    void *packed_forward, *packed_backward; // copies of w1; ad_mlp_pack() renews them
+    const void *w1_operand; // ad_mlp_refresh() renews it
+    void *room;
 } ad_mlp;
 
 // What one thread needs for passes of `rows` rows through networks of one hidden width.
@@ -30,7 +31,7 @@ typedef struct ad_mlp_workspace {
     int rows;
     ad_matmul *forward, *backward, *weight_gradient;
     float *first_gradient;
-    void *packed_gradient;
+    void *rooms[2]; // for two operands
 } ad_mlp_workspace;
 
 // The hidden layers' activations, each [row][unit], which a forward pass leaves for the way back.
@@ -50,12 +51,11 @@ ad_status ad_mlp_workspace_check(const ad_mlp_workspace *work, ad_error *error);
 // Draws each parameter uniformly within 1 / sqrt(its layer's inputs). Equal seeds and streams give
 // equal networks.
 ad_status ad_mlp_init(ad_mlp *net, ad_mlp_shape shape, uint64_t seed, uint64_t stream,
-                      ad_mlp_workspace *work, ad_error *error);
+                      const ad_mlp_workspace *work, ad_error *error);
 void ad_mlp_free(ad_mlp *net);
 
-// Call after changing the parameters. A network that is only run forward needs only the first.
-void ad_mlp_pack_forward(ad_mlp *net, ad_mlp_workspace *work);
-void ad_mlp_pack_backward(ad_mlp *net, ad_mlp_workspace *work);
+// Call after changing the parameters.
+void ad_mlp_refresh(ad_mlp *net, const ad_mlp_workspace *work);
 
 void ad_mlp_forward(const ad_mlp *net, ad_mlp_workspace *work, const float *inputs,
                     ad_mlp_trace trace, float *outputs);

@@ -51,7 +51,7 @@ static ad_sac_report train(ad_sac *sac, int first, int end) {
 
 // Both halves of the next update, without changing the agent. Gives the mean losses.
 static ad_sac_shard losses_of(ad_sac *sac) {
-    ad_sac_pack(sac);
+    ad_sac_refresh(sac);
     ad_sac_shard mean = {0};
     for (int i = 0; i < sac->shard_count; i++) {
         ad_sac_critic_gradients(sac, i, 0);

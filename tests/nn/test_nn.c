@@ -48,9 +48,9 @@ static void check_product(ad_matmul_shape shape, double tolerance) {
     ad_matmul *plan = NULL;
     ad_error error;
     assert_int_equal(ad_matmul_create(&shape, &plan, &error), AD_OK);
-    void *packed = ad_new_aligned(ad_matmul_packed_size(plan));
-    ad_matmul_pack(plan, b, packed);
-    ad_matmul_run(plan, a, packed, c);
+    uint16_t rooms[2][ROOM];
+    ad_matmul_run(plan, ad_matmul_operand(plan, a, ROWS * DEPTH, rooms[0]),
+                  ad_matmul_operand(plan, b, DEPTH * COUNT, rooms[1]), c);
     assert_int_equal(ad_matmul_check(plan, &error), AD_OK);
     for (int i = 0; i < shape.rows * shape.columns; i++) {
         const int row = i / shape.columns;
@@ -61,7 +61,6 @@ static void check_product(ad_matmul_shape shape, double tolerance) {
                 shape.b_transposed ? 1 : shape.columns, DEPTH);
         assert_near(c[i], expected, tolerance);
     }
-    free(packed);
     ad_matmul_destroy(plan);
 }
 
@@ -117,17 +116,8 @@ static void check_element_wise(const ad_kernel_table *kernels) {
     }
 }
 
-static void check_rounding(const ad_kernel_table *kernels) {
-    const float values[] = {1, 1 + 0x1p-8f, 1 + 0x3p-8f, 1 + 0x1.1p-8f, -2, INFINITY, NAN};
-    const uint16_t expected[] = {0x3f80, 0x3f80, 0x3f82, 0x3f81, 0xc000, 0x7f80, 0x7fc0, 0};
-    uint16_t rounded[8] = {0};
-    kernels->round_to_bf16(rounded, values, 7);
-    assert_memory_equal(rounded, expected, sizeof expected);
-}
-
 TEST(element_wise_steps_stop_at_their_count_at_each_width) {
     at_each_width(check_element_wise);
-    at_each_width(check_rounding);
 }
 
 TEST(adam_follows_its_papers_algorithm) {
@@ -136,11 +126,13 @@ TEST(adam_follows_its_papers_algorithm) {
     double expected[COUNT][3] = {0};
     for (int step = 1; step <= 20; step++) {
         randomise(a, COUNT);
-        ad_adam_step((ad_adam){parameters, moments[0], moments[1]}, a, COUNT, 0.01f, step);
+        randomise(b, COUNT);
+        const ad_gradient_parts gradient = {(float *[]){a, b}, 2};
+        ad_adam_step((ad_adam){parameters, moments[0], moments[1]}, gradient, COUNT, 0.01f, step);
         for (int i = 0; i < COUNT; i++) {
             double *e = expected[i];
-            e[1] = 0.9 * e[1] + 0.1 * a[i];
-            e[2] = 0.999 * e[2] + 0.001 * a[i] * a[i];
+            e[1] = 0.9 * e[1] + 0.1 * (a[i] + b[i]);
+            e[2] = 0.999 * e[2] + 0.001 * pow(a[i] + b[i], 2);
             e[0] -=
                 0.01 * e[1] / (1 - pow(0.9, step)) / (sqrt(e[2] / (1 - pow(0.999, step))) + 1e-8);
             assert_near(parameters[i], e[0], 1e-5);
