@@ -43,6 +43,10 @@ list(FILTER assets EXCLUDE REGEX "\\.md$")
 find_path(DYGRAPHS dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
 aerodock_embed(aerodock_library ${assets} ${DYGRAPHS}/dygraph.min.js ${DYGRAPHS}/dygraph.min.css)
 
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(aerodock ${command_sources})
+target_link_libraries(aerodock PRIVATE aerodock_library)
+
 if(AERODOCK_TESTS)
   enable_testing()
   add_subdirectory(tests)

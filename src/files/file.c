@@ -50,6 +50,14 @@ bool ad_file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+ad_status ad_check_replace(const char *path, bool replaces, ad_error *error) {
+    return replaces || !ad_file_exists(path)
+               ? AD_OK
+               : AD_FAIL(error, AD_BAD_INPUT,
+                         "%s already exists; add --force to replace it, or choose another --out",
+                         path);
+}
+
 ad_status ad_join_path(char joined[PATH_MAX], const char *folder, const char *name,
                        ad_error *error) {
     const char *separator = *folder && folder[strlen(folder) - 1] != '/' ? "/" : "";

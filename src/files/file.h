@@ -43,6 +43,9 @@ ad_status ad_write_file(const char *path, const void *data, size_t size, ad_erro
 
 bool ad_file_exists(const char *path);
 
+// Refuses to go on if `path` exists and the user has not said that it may be replaced.
+ad_status ad_check_replace(const char *path, bool replaces, ad_error *error);
+
 // Writes "folder/name".
 ad_status ad_join_path(char joined[PATH_MAX], const char *folder, const char *name,
                        ad_error *error);

@@ -1,0 +1,30 @@
+// Many episodes of one model, on threads and lanes. Results are reduced and written in the order of
+// their episodes, so they do not depend on either.
+#ifndef AD_CAMPAIGN_CAMPAIGN_H
+#define AD_CAMPAIGN_CAMPAIGN_H
+
+#include "campaign/statistics.h"
+#include "core/progress.h"
+
+#include <stdio.h>
+
+typedef struct ad_campaign {
+    const ad_mission *mission;
+    const void *model;
+    uint64_t seed, first, runs; // episodes `first` to `first` + `runs` - 1
+    int threads, lanes;         // 0: all that the machine has
+    FILE *rows;                 // gets the rows of runs.csv; may be NULL
+    const char *row_end;        // more cells for each row, each after a comma; may be NULL
+    ad_progress progress;
+} ad_campaign;
+
+ad_status ad_fly_campaign(const ad_campaign *campaign, ad_summary *summary, ad_error *error);
+
+// A mission's kernel for this many lanes; 0 asks for the widest that this CPU runs.
+ad_status ad_choose_kernel(const ad_mission *mission, int lanes, const ad_kernel **kernel,
+                           ad_error *error);
+
+// `threads`, or as many as the machine offers if that is 0.
+int ad_thread_count(int threads);
+
+#endif

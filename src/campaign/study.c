@@ -1,0 +1,183 @@
+#include "campaign/study.h"
+
+#include "campaign/csv.h"
+#include "files/scenario_writer.h"
+
+#include <stdlib.h>
+
+// These bound the report's size.
+enum { PLOTTED_VARIANTS = 12, PLOTTED_ROWS = 800, PLOTTED_ROWS_ALONE = 4000 };
+
+typedef struct cells {
+    char text[(AD_MAX_AXES + 1) * 2 * (sizeof(ad_phrase) + 2)];
+} cells;
+
+ad_phrase ad_swept_label(const ad_sweep *sweep, int axis, int variant) {
+    return ad_value_label(&sweep->axes[axis].setting, ad_swept_value(sweep, axis, variant));
+}
+
+ad_phrase ad_variant_label(const ad_sweep *sweep, int variant) {
+    ad_phrase label = {""};
+    for (int axis = 0; axis < sweep->count; axis++) {
+        ad_append_item(label.text, sizeof label.text, sweep->axes[axis].setting.key);
+        ad_append(label.text, sizeof label.text, "=%s", ad_swept_label(sweep, axis, variant).text);
+    }
+    return label;
+}
+
+static ad_status judge(const ad_study *study, ad_variant *variant, ad_error *error) {
+    for (size_t i = 0; i < study->requirements.count; i++) {
+        AD_TRY(ad_judge(study->requirements.items[i], study->scenario->mission, &variant->summary,
+                        &variant->verdicts[i], error));
+    }
+    return AD_OK;
+}
+
+ad_status ad_check_study(const ad_study *study, ad_error *error) {
+    const ad_sweep *sweep = &study->scenario->sweep;
+    const ad_kernel *kernel = NULL;
+    AD_TRY(ad_choose_kernel(study->scenario->mission, study->lanes, &kernel, error));
+    if (study->requirements.count > AD_MAX_REQUIREMENTS) {
+        return AD_FAIL(error, AD_BAD_INPUT, "more than %d requirements", AD_MAX_REQUIREMENTS);
+    }
+    AD_TRY(judge(study, &(ad_variant){0}, error));
+    for (int index = 0; index < ad_variant_count(sweep); index++) {
+        ad_scenario variant;
+        const ad_status status = ad_scenario_variant(study->scenario, index, &variant, error);
+        if (status != AD_OK && sweep->count > 0) {
+            ad_set_error(error, "%s (with %s)", error->message,
+                         ad_variant_label(sweep, index).text);
+        }
+        AD_TRY(status);
+        ad_scenario_free(&variant);
+    }
+    return AD_OK;
+}
+
+static void write_headers(const ad_study *study) {
+    const ad_sweep *sweep = &study->scenario->sweep;
+    cells end = {""};
+    ad_append(end.text, sizeof end.text, "%s", sweep->count > 0 ? ",variant" : "");
+    for (int axis = 0; axis < sweep->count; axis++) {
+        ad_append_cell(end.text, sizeof end.text, sweep->axes[axis].setting.key);
+    }
+    if (study->runs) {
+        ad_write_runs_header(study->runs, study->scenario->mission, end.text);
+    }
+    if (study->trace) {
+        ad_write_trace_header(study->trace, study->scenario->mission, end.text);
+    }
+}
+
+static cells variant_cells(const ad_sweep *sweep, int index) {
+    cells end = {""};
+    if (sweep->count > 0) {
+        ad_append(end.text, sizeof end.text, ",%d", index);
+    }
+    for (int axis = 0; axis < sweep->count; axis++) {
+        ad_append_cell(end.text, sizeof end.text, ad_swept_label(sweep, axis, index).text);
+    }
+    return end;
+}
+
+static bool report_variant(void *context, double done, const char *note) {
+    const ad_study *study = context;
+    const int count = ad_variant_count(&study->scenario->sweep);
+    char longer[AD_KEY_SIZE];
+    snprintf(longer, sizeof longer, "variant %d: %s", study->variant_count - 1, note);
+    ad_error unused;
+    return ad_report_progress(&study->progress, (study->variant_count - 1 + done) / count,
+                              count > 1 ? longer : note, &unused) == AD_OK;
+}
+
+static ad_status write_trace(FILE *stream, const ad_campaign *campaign, ad_error *error) {
+    ad_trace trace;
+    const ad_status status = ad_trace_episode(campaign->mission, campaign->model, campaign->seed,
+                                              campaign->first, SIZE_MAX, &trace, error);
+    if (status == AD_OK) {
+        ad_write_trace(stream, campaign->mission, trace.values, trace.rows, campaign->row_end);
+    }
+    free(trace.values);
+    return status;
+}
+
+static ad_status keep_flights(const ad_campaign *campaign, ad_variant *variant, ad_error *error) {
+    const ad_summary *summary = &variant->summary;
+    for (int outcome = 0; outcome < AD_OUTCOME_COUNT; outcome++) {
+        if (summary->outcomes[outcome] == 0) {
+            continue;
+        }
+        AD_TRY(ad_trace_episode(campaign->mission, campaign->model, campaign->seed,
+                                summary->examples[outcome][0],
+                                summary->runs == 1 ? PLOTTED_ROWS_ALONE : PLOTTED_ROWS,
+                                &variant->flights[variant->flight_count++], error));
+        if (outcome != AD_SUCCESS) {
+            break;
+        }
+    }
+    return AD_OK;
+}
+
+static ad_status fly_variant(ad_study *study, const ad_scenario *scenario, ad_error *error) {
+    const int index = study->variant_count++;
+    ad_variant *variant = &study->variants[index];
+    const bool alone = scenario->episode != AD_NO_EPISODE;
+    const cells end = variant_cells(&study->scenario->sweep, index);
+    const ad_campaign campaign = {.mission = scenario->mission,
+                                  .model = scenario->model,
+                                  .seed = scenario->seed,
+                                  .first = alone ? scenario->episode : 0,
+                                  .runs = alone ? 1 : scenario->runs,
+                                  .threads = study->threads,
+                                  .lanes = alone && !study->lanes ? 1 : study->lanes,
+                                  .rows = study->runs,
+                                  .row_end = end.text,
+                                  .progress = {report_variant, study}};
+    AD_TRY(ad_fly_campaign(&campaign, &variant->summary, error));
+    if (study->trace) {
+        AD_TRY(write_trace(study->trace, &campaign, error));
+    }
+    if ((study->keeps_flights || alone) && index < PLOTTED_VARIANTS) {
+        AD_TRY(keep_flights(&campaign, variant, error));
+    }
+    return judge(study, variant, error);
+}
+
+ad_status ad_fly_study(ad_study *study, ad_error *error) {
+    const int count = ad_variant_count(&study->scenario->sweep);
+    study->variants = calloc(count, sizeof *study->variants);
+    if (!study->variants) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    write_headers(study);
+    for (int index = 0; index < count; index++) {
+        ad_scenario scenario;
+        AD_TRY(ad_scenario_variant(study->scenario, index, &scenario, error));
+        const ad_status status = fly_variant(study, &scenario, error);
+        ad_scenario_free(&scenario);
+        AD_TRY(status);
+    }
+    return AD_OK;
+}
+
+void ad_free_study(ad_study *study) {
+    for (int i = 0; i < study->variant_count; i++) {
+        for (int flight = 0; flight < study->variants[i].flight_count; flight++) {
+            free(study->variants[i].flights[flight].values);
+        }
+    }
+    free(study->variants);
+    study->variants = NULL;
+    study->variant_count = 0;
+}
+
+bool ad_requirements_met(const ad_study *study) {
+    for (int i = 0; i < study->variant_count; i++) {
+        for (size_t k = 0; k < study->requirements.count; k++) {
+            if (!study->variants[i].verdicts[k].met) {
+                return false;
+            }
+        }
+    }
+    return true;
+}

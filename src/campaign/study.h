@@ -1,0 +1,44 @@
+// Everything that a scenario asks for: a campaign for each variant, judged against requirements.
+#ifndef AD_CAMPAIGN_STUDY_H
+#define AD_CAMPAIGN_STUDY_H
+
+#include "campaign/campaign.h"
+#include "campaign/requirement.h"
+#include "campaign/trace.h"
+#include "files/scenario.h"
+
+enum { AD_MAX_REQUIREMENTS = 32 };
+
+typedef struct ad_variant {
+    ad_summary summary;
+    ad_verdict verdicts[AD_MAX_REQUIREMENTS];
+    ad_trace flights[2]; // thinned for plots: the first success and the first failure, if any
+    int flight_count;
+} ad_variant;
+
+typedef struct ad_study {
+    const ad_scenario *scenario; // need not be prepared
+    ad_texts requirements;
+    int threads, lanes; // 0: all that the machine has
+    FILE *runs, *trace; // for runs.csv, and for a single episode's trace.csv; may be NULL
+    bool keeps_flights; // as a single episode always does
+    ad_progress progress;
+    // Once flown:
+    ad_variant *variants;
+    int variant_count;
+} ad_study;
+
+// Finds what is wrong with any variant or requirement, without flying.
+ad_status ad_check_study(const ad_study *study, ad_error *error);
+
+// Call ad_free_study() afterwards, whatever the status.
+ad_status ad_fly_study(ad_study *study, ad_error *error);
+void ad_free_study(ad_study *study);
+
+bool ad_requirements_met(const ad_study *study);
+
+// The value of a swept key in a variant, and all of them as "KEY=VALUE, ...".
+ad_phrase ad_swept_label(const ad_sweep *sweep, int axis, int variant);
+ad_phrase ad_variant_label(const ad_sweep *sweep, int variant);
+
+#endif

@@ -1,0 +1,83 @@
+// What the commands share: their table, option parsing, and output.
+#ifndef AD_CLI_COMMAND_H
+#define AD_CLI_COMMAND_H
+
+#include "core/progress.h"
+#include "files/scenario.h"
+
+#include <jansson.h>
+
+enum { EXIT_NOT_MET = 3, MAX_REPEATS = 256, NOT_GIVEN = -1 };
+
+typedef struct command command;
+
+// One use of a command.
+typedef struct invocation {
+    const command *command;
+    int count;
+    char **words; // from the command's name on; after parse_options(), only the operands
+    bool json;
+    int exit_status; // for a command that returns AD_OK
+} invocation;
+
+struct command {
+    const char *name, *operands, *summary;
+    int min_operands, max_operands;
+    const char *details; // ends the help text: what it writes, and examples
+    ad_status (*run)(invocation *call, ad_error *error);
+};
+
+typedef struct repeated {
+    const char *items[MAX_REPEATS];
+    size_t count;
+} repeated;
+
+static inline ad_texts texts_of(const repeated *values) {
+    return (ad_texts){values->items, values->count};
+}
+
+// An option fills one of its four targets. A table ends with a row whose name is NULL.
+typedef struct command_option {
+    const char *name, *value, *help; // `value` stands for the value in the help text
+    bool *flag;
+    const char **text;
+    repeated *list;
+    int64_t *whole, min, max;
+} command_option;
+
+// Adds --json and --help. With --help it prints the help and exits.
+ad_status parse_options(invocation *call, const command_option *options, ad_error *error);
+
+// The options of every command that takes a scenario.
+typedef struct scenario_options {
+    repeated sets;
+    int64_t seed, threads;
+} scenario_options;
+
+#define SCENARIO_DEFAULTS ((scenario_options){.seed = NOT_GIVEN})
+
+// clang-format off
+#define SCENARIO_OPTIONS(common)                                                                   \
+    {"set", "KEY=VALUE", "override a setting, with the value in YAML (repeatable)",                \
+     .list = &(common).sets},                                                                      \
+    {"seed", "S", "seed of the random draws (default: the scenario's, or 1)",                      \
+     .whole = &(common).seed, .max = INT64_MAX},                                                   \
+    {"threads", "T", "threads to use (default: one for each core)",                                \
+     .whole = &(common).threads, .min = 1, .max = 1024}
+// clang-format on
+
+// Loads the scenario that the first operand names, with --set and --seed applied.
+ad_status load_scenario(const invocation *call, const scenario_options *options,
+                        ad_scenario *scenario, ad_error *error);
+
+// Progress on standard error: a bar on a terminal, and otherwise a line now and then. From this
+// call on, Ctrl-C and SIGTERM make the job stop at its next report; a second one ends it at once.
+ad_progress start_progress(void);
+
+// Clears the bar. Call it before printing.
+void end_progress(void);
+
+// The signal that asked the job to stop, or 0.
+int stop_signal(void);
+
+#endif

@@ -1,0 +1,126 @@
+#include "cli/command.h"
+
+#include "core/number.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void print_option(const command_option *option) {
+    char usage[AD_KEY_SIZE];
+    snprintf(usage, sizeof usage, "--%s %s", option->name, option->value ? option->value : "");
+    printf("  %-20s %s\n", usage, option->help);
+}
+
+static void print_help(const command *self, const command_option *const *tables) {
+    printf("Usage: aerodock %s %s [OPTIONS]\n\n%s.\n\nOptions:\n", self->name, self->operands,
+           self->summary);
+    for (; *tables; tables++) {
+        for (const command_option *option = *tables; option->name; option++) {
+            print_option(option);
+        }
+    }
+    printf("\n%s", self->details);
+}
+
+// `word` is --NAME or --NAME=VALUE.
+static ad_status find_option(const command_option *const *tables, const char *word,
+                             const command_option **found, ad_error *error) {
+    char name[AD_KEY_SIZE] = "";
+    sscanf(word + strspn(word, "-"), "%127[^=]", name);
+    ad_nearest nearest = {.typed = name};
+    for (; *tables; tables++) {
+        for (*found = *tables; (*found)->name; (*found)++) {
+            if (strncmp(word, "--", 2) == 0 && strcmp((*found)->name, name) == 0) {
+                return AD_OK;
+            }
+            ad_offer_name(&nearest, (*found)->name);
+        }
+    }
+    return AD_FAIL(error, AD_BAD_INPUT, "unknown option '%s'; did you mean '--%s'?", word,
+                   nearest.name);
+}
+
+static ad_status store(const command_option *option, const char *value, ad_error *error) {
+    if (!value != !option->value) {
+        return AD_FAIL(error, AD_BAD_INPUT, "--%s takes %s", option->name,
+                       value ? "no value" : "a value");
+    }
+    if (!value) {
+        *option->flag = true;
+    } else if (option->text) {
+        *option->text = value;
+    } else if (option->list && option->list->count < MAX_REPEATS) {
+        option->list->items[option->list->count++] = value;
+    } else if (option->list) {
+        return AD_FAIL(error, AD_BAD_INPUT, "--%s may be given %d times at most", option->name,
+                       MAX_REPEATS);
+    } else if (!ad_parse_whole(value, option->min, option->max, option->whole)) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "--%s: expected a whole number from %" PRId64 " to %" PRId64 ", found '%s'",
+                       option->name, option->min, option->max, value);
+    }
+    return AD_OK;
+}
+
+// Takes the option at `*at`, and its value. An option is never taken for another's value.
+static ad_status take_option(const invocation *call, const command_option *const *tables, int *at,
+                             ad_error *error) {
+    const char *word = strcmp(call->words[*at], "-h") == 0 ? "--help" : call->words[*at];
+    const command_option *option = NULL;
+    AD_TRY(find_option(tables, word, &option, error));
+    const char *equals = strchr(word, '=');
+    if (!equals && option->value && *at + 1 < call->count &&
+        strncmp(call->words[*at + 1], "--", 2) != 0) {
+        return store(option, call->words[++*at], error);
+    }
+    return store(option, equals ? equals + 1 : NULL, error);
+}
+
+static ad_status check_operands(const invocation *call, ad_error *error) {
+    const command *self = call->command;
+    if (call->count > self->max_operands) {
+        return AD_FAIL(error, AD_BAD_INPUT, "unexpected argument '%s'; see aerodock %s --help",
+                       call->words[self->max_operands], self->name);
+    }
+    if (call->count < self->min_operands) {
+        return AD_FAIL(error, AD_BAD_INPUT, "%s needs %s; see aerodock %s --help", self->name,
+                       self->operands, self->name);
+    }
+    return AD_OK;
+}
+
+ad_status parse_options(invocation *call, const command_option *options, ad_error *error) {
+    bool help = false;
+    const command_option common[] = {
+        {"json", NULL, "print one JSON object on standard output", .flag = &call->json},
+        {"help", NULL, "print this help", .flag = &help},
+        {0},
+    };
+    const command_option *const tables[] = {options, common, NULL};
+    int operands = 0;
+    bool only_operands = false;
+    for (int at = 1; at < call->count; at++) {
+        char *word = call->words[at];
+        if (only_operands || word[0] != '-') {
+            call->words[operands++] = word;
+        } else if (strcmp(word, "--") == 0) {
+            only_operands = true;
+        } else {
+            AD_TRY(take_option(call, tables, &at, error));
+        }
+    }
+    if (help) {
+        print_help(call->command, tables);
+        exit(EXIT_SUCCESS);
+    }
+    call->count = operands;
+    return check_operands(call, error);
+}
+
+ad_status load_scenario(const invocation *call, const scenario_options *options,
+                        ad_scenario *scenario, ad_error *error) {
+    AD_TRY(ad_scenario_load(call->words[0], texts_of(&options->sets), scenario, error));
+    scenario->seed = options->seed == NOT_GIVEN ? scenario->seed : options->seed;
+    return AD_OK;
+}

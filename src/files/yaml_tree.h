@@ -1,0 +1,45 @@
+// YAML text as libyaml's tree of nodes, within limits on size and nesting. An alias shares its
+// anchor's node, so it cannot make the tree grow.
+#ifndef AD_FILES_YAML_TREE_H
+#define AD_FILES_YAML_TREE_H
+
+#include "aerodock/status.h"
+
+#include <stdbool.h>
+#include <yaml.h>
+
+enum { AD_YAML_MAX_BYTES = 1 << 20, AD_YAML_MAX_NODES = 10000, AD_YAML_MAX_DEPTH = 32 };
+
+typedef struct ad_yaml {
+    yaml_document_t document;
+    const char *name; // for messages: a file's path, or the option that held the text
+    bool has_lines;   // false for an option
+} ad_yaml;
+
+// Set `name` and `has_lines` first. After success, release with yaml_document_delete().
+ad_status ad_yaml_parse(ad_yaml *yaml, const char *text, size_t size, ad_error *error);
+
+// An empty text has a null scalar for its root.
+const yaml_node_t *ad_yaml_root(const ad_yaml *yaml);
+const yaml_node_t *ad_yaml_node(const ad_yaml *yaml, int id);
+
+// A scalar's text; "" for other nodes.
+const char *ad_yaml_text(const yaml_node_t *node);
+bool ad_yaml_is_null(const yaml_node_t *node);
+
+// The number of items in a sequence; -1 for other nodes.
+int ad_yaml_length(const yaml_node_t *node);
+const yaml_node_t *ad_yaml_item(const ad_yaml *yaml, const yaml_node_t *sequence, int index);
+
+typedef struct ad_place {
+    char text[512];
+} ad_place;
+
+// "file:line", or the option.
+ad_place ad_yaml_place(const ad_yaml *yaml, const yaml_node_t *node);
+
+// Sets a message of the form "file:line: KEY: expected EXPECTED, found ...".
+void ad_yaml_mismatch(const ad_yaml *yaml, const yaml_node_t *node, const char *key,
+                      const char *expected, ad_error *error);
+
+#endif
