@@ -28,7 +28,8 @@ include(cmake/embed.cmake)
 include(cmake/lanes.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson nlopt)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson nlopt
+  apriltag libexif libjpeg libpng)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/|/src/nn/matmul_")

@@ -1,0 +1,192 @@
+#include "vision/raster.h"
+
+#include "vision/pixel_lanes.h"
+
+static void cast(const ad_lens *lens, float left, float top, float step, const ad_rays *rays) {
+    const ad_lens copy = *lens; // which the stores below cannot change
+    const real columns = to_real((whole)lane_numbers()) + 0.5f;
+    for (int y = 0; y < rays->height; y++) {
+        for (int x = 0; x < rays->width; x += AD_LANES) {
+            const vec2 pixel = {left + step * (columns + (float)x), splat(top + step * (y + 0.5f))};
+            const vec2 ray = ray_of_pixel(&copy, pixel);
+            store_pixels(rays->x + y * rays->width + x, ray.x);
+            store_pixels(rays->y + y * rays->width + x, ray.y);
+        }
+    }
+}
+
+// From 0 to 1 as x goes from -1 to 1, and back again beyond.
+AD_INLINE real mirrored(real x) {
+    const real phase = 0.25f * x + 0.25f;
+    return 2.0f * absolute(phase - nearest_whole(phase));
+}
+
+AD_INLINE real byte_of(word corners, int index) {
+    return to_real((whole)(corners >> (8 * index) & 0xffU));
+}
+
+// Unlike clamp(), this turns NaN into `low`, which keeps an index in range.
+AD_INLINE real held_within(real x, float low, float high) {
+    return lesser(greater(x, splat(low)), splat(high));
+}
+
+// From the level whose texels are nearest the size of a pixel.
+AD_INLINE real sample(const ad_texture *texture, vec2 at, real pixels_per_unit) {
+    const float size = (float)texture->size;
+    const real wanted = held_within(3.2f * pixels_per_unit, AD_SMALLEST_TEXTURE, size);
+    const real side = from_bits(bits_of(wanted) & 0x7f800000U);
+    const real x = held_within(mirrored(at.x), 0, 1) * side;
+    const real y = held_within(mirrored(at.y), 0, 1) * side;
+    const real column = nearest_whole(x), row = nearest_whole(y);
+    const real index = 2.0f * (size * size - side * side) + (row * (side + 1.0f) + column);
+    const word corners = gather_words(texture->corners, nearest_word(index));
+    const real right = x - column + 0.5f, down = y - row + 0.5f;
+    const real above = byte_of(corners, 0) + right * (byte_of(corners, 1) - byte_of(corners, 0));
+    const real below = byte_of(corners, 2) + right * (byte_of(corners, 3) - byte_of(corners, 2));
+    return (above + down * (below - above)) * (1.0f / 255);
+}
+
+// How much of a pixel, `width` wide, is inside an edge at 1.
+AD_INLINE real inside_edge(real distance, real width) {
+    return held_within((1.0f - distance) / width + 0.5f, 0, 1);
+}
+
+AD_INLINE real coverage(const ad_layer *layer, vec2 at, real depth) {
+    const real width_u = layer->pixel_u * depth + layer->softness;
+    if (layer->outline == AD_DISC) {
+        return inside_edge(root(at.x * at.x + at.y * at.y), width_u);
+    }
+    if (layer->outline == AD_SQUARE) {
+        const real width_v = layer->pixel_v * depth + layer->softness;
+        return inside_edge(absolute(at.x), width_u) * inside_edge(absolute(at.y), width_v);
+    }
+    return splat(1);
+}
+
+// One row on its way from the front to the back: the light so far, and how much is still open.
+enum { RUN = 1024 };
+typedef struct run {
+    const float *ray_x, *ray_y;
+    float light[RUN], open[RUN];
+} run;
+
+static void paint_span(const ad_layer *shared, run *row, int first, int end) {
+    const ad_layer layer = *shared; // which the stores below cannot change
+    const float sharpness = 1 / layer.pixel_u;
+    for (int x = first; x < end; x += AD_LANES) {
+        const real open = load_pixels(row->open + x);
+        if (!any(open > 0.0f)) {
+            continue;
+        }
+        const vec2 ray = {load_pixels(row->ray_x + x), load_pixels(row->ray_y + x)};
+        const real nearness = homography_row(&layer.from_rays, 2, ray);
+        const vec2 at = map_point(&layer.from_rays, ray);
+        const real cover = layer.opacity * coverage(&layer, at, 1.0f / nearness);
+        const real share = pick(nearness > 0.0f, open * cover, splat(0));
+        if (!any(share > 0.0f)) {
+            continue;
+        }
+        real light = splat(layer.light);
+        if (layer.texture) {
+            light += layer.texture_light * sample(layer.texture, at, sharpness * nearness);
+        }
+        store_pixels(row->light + x, load_pixels(row->light + x) + share * light);
+        store_pixels(row->open + x, open - share);
+    }
+}
+
+static void paint_run(const ad_layer *layers, int count, const ad_rays *rays, int y, int left,
+                      int length, float *light) {
+    _Alignas(64) run row;
+    row.ray_x = rays->x + y * rays->width + left;
+    row.ray_y = rays->y + y * rays->width + left;
+    for (int x = 0; x < length; x += AD_LANES) {
+        store_pixels(row.light + x, splat(0));
+        store_pixels(row.open + x, splat(1));
+    }
+    for (const ad_layer *layer = layers; layer < layers + count; layer++) {
+        if (y >= layer->bounds.top && y < layer->bounds.bottom) {
+            const int first = layer->bounds.left - left, end = layer->bounds.right - left;
+            paint_span(layer, &row, first > 0 ? first / AD_RASTER_GRAIN * AD_RASTER_GRAIN : 0,
+                       end < length ? ad_round_to_grain(end) : length);
+        }
+    }
+    for (int x = 0; x < length; x += AD_LANES) {
+        const real behind = load_pixels(row.open + x) * load_pixels(light + x);
+        store_pixels(light + x, load_pixels(row.light + x) + behind);
+    }
+}
+
+static void paint(const ad_layer *layers, int count, const ad_rays *rays, ad_window window,
+                  float *light) {
+    for (int y = window.top; y < window.bottom; y++) {
+        for (int left = window.left; left < window.right; left += RUN) {
+            const int length = window.right - left < RUN ? window.right - left : RUN;
+            paint_run(layers, count, rays, y, left, length, light);
+            light += length;
+        }
+    }
+}
+
+// `vectors` sums at once, which hides the latency of each addition.
+AD_INLINE void convolve_some(const float *from, const int *offsets, const float *weights, int taps,
+                             int vectors, float *to) {
+    real sums[4] = {0};
+    for (int k = 0; k < taps; k++) {
+#pragma GCC unroll 4
+        for (int j = 0; j < vectors; j++) {
+            sums[j] += weights[k] * load_pixels(from + offsets[k] + j * AD_LANES);
+        }
+    }
+#pragma GCC unroll 4
+    for (int j = 0; j < vectors; j++) {
+        store_pixels(to + j * AD_LANES, sums[j]);
+    }
+}
+
+static void convolve(const float *from, const int *offsets, const float *weights, int taps,
+                     size_t length, float *to) {
+    size_t i = 0;
+    for (; i + 4 * (size_t)AD_LANES <= length; i += 4 * (size_t)AD_LANES) {
+        convolve_some(from + i, offsets, weights, taps, 4, to + i);
+    }
+    for (; i < length; i += AD_LANES) {
+        convolve_some(from + i, offsets, weights, taps, 1, to + i);
+    }
+}
+
+// Close to standard normal: the sum of four hashed bytes. Threefry would cost more than all the
+// rest of a pixel.
+AD_INLINE real pixel_noise(word index, uint32_t seed) {
+    word hash = index * 0x9e3779b1U + seed;
+    hash = (hash ^ hash >> 16) * 0x7feb352dU;
+    hash = (hash ^ hash >> 15) * 0x846ca68bU;
+    hash ^= hash >> 16;
+    const word pairs = (hash & 0x00ff00ffU) + (hash >> 8 & 0x00ff00ffU);
+    return (to_real((whole)((pairs + (pairs >> 16)) & 0xffffU)) - 510.0f) * (1 / 147.8f);
+}
+
+static void develop(const ad_sensor *shared, const ad_rays *rays, size_t first, const float *light,
+                    int count, uint8_t *levels) {
+    const ad_sensor sensor = *shared; // which the stores below cannot change
+    const float *ray_x = rays->x + first, *ray_y = rays->y + first;
+    const float shot = sensor.shot_noise * sensor.shot_noise;
+    const float read = sensor.read_noise * sensor.read_noise;
+    for (int x = 0; x < count; x += AD_LANES) {
+        const real r2 = square(load_pixels(ray_x + x)) + square(load_pixels(ray_y + x));
+        const real lit = load_pixels(light + x) / (1.0f + sensor.vignette * r2) + sensor.flare;
+        const real noise = pixel_noise(lane_numbers() + (uint32_t)(first + x), sensor.noise_seed);
+        const real charge = held_within(lit + noise * root(shot * lit + read), 0, 1);
+        const real curved = root(charge);
+        const word level = nearest_word(255.0f * (curved + sensor.linearity * (charge - curved)));
+        if (x + AD_LANES <= count) {
+            store_bytes(levels + x, level);
+        } else {
+            uint8_t last[AD_LANES];
+            store_bytes(last, level);
+            memcpy(levels + x, last, count - x);
+        }
+    }
+}
+
+const ad_raster_kernels AD_WIDE(ad_raster) = {cast, paint, convolve, develop};
