@@ -51,8 +51,8 @@ typedef struct ad_sensor {
 } ad_sensor;
 
 typedef struct ad_raster_kernels {
-    // Fills the rays through pixel (left + step (column + 1/2), top + step (row + 1/2)).
-    void (*cast)(const ad_lens *lens, float left, float top, float step, const ad_rays *rays);
+    // Fills the rays through pixel (left + column + 1/2, top + row + 1/2).
+    void (*cast)(const ad_lens *lens, float left, float top, const ad_rays *rays);
     // Paints layers, the nearest first, over what `light` holds for this window of the rays.
     // The window's columns start and end on the grain.
     void (*paint)(const ad_layer *layers, int count, const ad_rays *rays, ad_window window,

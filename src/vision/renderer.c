@@ -51,7 +51,7 @@ static ad_status fit_lens(ad_renderer *renderer, const ad_lens *lens, ad_error *
         renderer->spare = memory + 3 * count;
     }
     renderer->lens = *lens;
-    ad_widest_raster_kernels()->cast(lens, -MARGIN, -MARGIN, 1, &renderer->rays);
+    ad_widest_raster_kernels()->cast(lens, -MARGIN, -MARGIN, &renderer->rays);
     return AD_OK;
 }
 
