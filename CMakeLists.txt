@@ -47,6 +47,7 @@ aerodock_embed(aerodock_library ${assets} ${DYGRAPHS}/dygraph.min.js ${DYGRAPHS}
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(aerodock ${command_sources})
 target_link_libraries(aerodock PRIVATE aerodock_library)
+install(TARGETS aerodock)
 
 if(AERODOCK_TESTS)
   enable_testing()

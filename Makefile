@@ -1,6 +1,35 @@
+# A thin front for CMake. Each target first installs what it needs and the machine lacks.
 BUILD ?= build
+CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
+AERODOCK = $(BUILD)/aerodock
+PYTHON = $(BUILD)/venv/bin/python
 
-.PHONY: all
+.PHONY: all demo test settings-page install clean
+
 all:
-	cmake -S . -B $(BUILD) -G Ninja
-	cmake --build $(BUILD)
+	@scripts/setup build
+	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
+	@cmake --build $(BUILD) --target aerodock
+
+demo: all
+	$(AERODOCK) run recovery-straight --out $(BUILD)/demo/recovery --force
+	@echo
+	@echo "Open the report in a browser:"
+	@echo "  $(abspath $(BUILD))/demo/recovery/report.html"
+
+test: all
+	@scripts/setup test $(BUILD)/venv
+	@cmake --build $(BUILD)
+	cd $(BUILD) && ctest --parallel $$(nproc) --output-on-failure
+	AERODOCK=$(AERODOCK) $(PYTHON) -m pytest --numprocesses $$(nproc)
+
+settings-page: all
+	$(AERODOCK) settings > $(BUILD)/settings.md
+	mv $(BUILD)/settings.md docs/settings.md
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
+
+clean:
+	cmake --build $(BUILD) --target clean

@@ -7,10 +7,12 @@
 
 extern const command run_command;
 extern const command presets_command;
+extern const command settings_command;
 
 static const command *const commands[] = {
     &run_command,
     &presets_command,
+    &settings_command,
     NULL,
 };
 
