@@ -1,6 +1,7 @@
 #include "files/scenario.h"
 
 #include "core/error.h"
+#include "files/assets.h"
 #include "files/scenario_reader.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@ void *ad_new_model(const ad_mission *mission) {
 }
 
 static ad_status build_model(ad_scenario *scenario, ad_error *error) {
+    AD_TRY(ad_load_assets(scenario->mission, scenario->settings, &scenario->assets, error));
     scenario->model = ad_new_model(scenario->mission);
     if (!scenario->model) {
         return AD_OUT_OF_MEMORY(error);
@@ -86,7 +88,7 @@ void ad_scenario_free(ad_scenario *scenario) {
     ad_free_sweep(&scenario->sweep);
     free(scenario->settings);
     free(scenario->origins.items);
-    free((void *)scenario->assets.policy);
+    ad_free_assets(&scenario->assets);
     free(scenario->model);
     *scenario = (ad_scenario){0};
 }

@@ -1,0 +1,40 @@
+#include "files/assets.h"
+
+#include "core/error.h"
+#include "core/setting.h"
+
+#include <stdlib.h>
+
+// Gets an absolute path, or "" if the setting names no file.
+typedef ad_status loader(const char *path, const void *settings, ad_assets *assets,
+                         ad_error *error);
+
+// A loader runs for each mission that has its key.
+static const struct {
+    const char *key;
+    loader *load;
+} loaders[] = {
+    {0},
+};
+
+ad_status ad_load_assets(const ad_mission *mission, const void *settings, ad_assets *assets,
+                         ad_error *error) {
+    const ad_setting root = ad_root_setting(mission->params);
+    for (size_t i = 0; loaders[i].key; i++) {
+        ad_setting path;
+        if (!ad_find_setting(&root, settings, loaders[i].key, &path)) {
+            continue;
+        }
+        const ad_status status =
+            loaders[i].load((const char *)settings + path.offset, settings, assets, error);
+        if (status != AD_OK) {
+            return AD_FAIL(error, status, "%s: %s", path.key, error->message);
+        }
+    }
+    return AD_OK;
+}
+
+void ad_free_assets(ad_assets *assets) {
+    free((void *)assets->policy);
+    *assets = (ad_assets){0};
+}
