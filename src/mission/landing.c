@@ -1,0 +1,86 @@
+// The landing mission's outputs.
+#include "mission/landing.h"
+
+// landing_flight.h and landing_trace.h fill these three tables' columns in this order.
+static const ad_column starts[] = {
+    {"start_offset_x_m", "pad minus UAV, forward", NULL},
+    {"start_offset_y_m", "pad minus UAV, left", NULL},
+    {"start_offset_z_m", "pad minus UAV, up", NULL},
+    {"start_carrier_heading_rad", "the platform's heading", NULL},
+    {"start_heading_rad", "the UAV's heading", NULL},
+    {"start_wind_towards_rad", "where the wind blows to", NULL},
+    {"start_mass_factor", "the UAV's true mass, over the one that it assumes", NULL},
+    {"start_inertia_factor", "the same for its inertia", NULL},
+    {"start_motor_lag_factor", "the same for its motors' lag", NULL},
+    {"start_gnss_x_m", "error of the platform's GNSS position against the UAV's, along x", NULL},
+    {"start_gnss_y_m", "the same along y", NULL},
+    {"start_gnss_z_m", "the same upwards", NULL},
+    {0},
+};
+
+static const ad_column metrics[] = {
+    {"time_s", "time to the last touchdown", NULL},
+    {"touchdown_error_m", "distance from the pad's centre at that moment", NULL},
+    {"sink_mps", "fastest sink onto the deck at any touchdown", NULL},
+    {"slide_mps", "fastest speed across the deck at any touchdown", NULL},
+    {"tilt_rad", "largest tilt to the deck at any touchdown", NULL},
+    {"rest_error_m", "distance from the pad's centre at the end", NULL},
+    {"go_arounds", "approaches given up", NULL},
+    {0},
+};
+
+static const ad_column trace[] = {
+    {"t_s", "time", NULL},
+    {"x_m", "the UAV's centre ahead of the pad", "Position in the deck's frame (m)"},
+    {"y_m", "to the pad's left", "Position in the deck's frame (m)"},
+    {"z_m", "above the pad", "Position in the deck's frame (m)"},
+    {"vx_mps", "velocity over the deck, forward", "Velocity over the deck (m/s)"},
+    {"vy_mps", "to the left", "Velocity over the deck (m/s)"},
+    {"vz_mps", "upwards", "Velocity over the deck (m/s)"},
+    {"roll_rad", "the UAV's roll", "Tilt (rad)"},
+    {"pitch_rad", "its pitch", "Tilt (rad)"},
+    {"yaw_rad", "its heading", NULL},
+    {"throttle", "its mean throttle", "Throttle"},
+    {"phase", "0 rendezvous, 1 align, 2 descend, 3 touch down, 4 secure, 5 go around", "Phase"},
+    {"estimate_error_m", "how far its estimate of the pad's position is off", "Estimate (m)"},
+    {"estimate_sigma_m", "how far the filter expects it to be off", "Estimate (m)"},
+    {"unseen_s", "time since the camera last gave the pad, up to 10 s", "Pad unseen (s)"},
+    {"downwash_n", "force of its downwash on the platform", "Load on the platform (N)"},
+    {"contact_n", "force of its feet on the deck", "Load on the platform (N)"},
+    {"carrier_x_m", "the platform over the ground, along x", NULL},
+    {"carrier_y_m", "along y", NULL},
+    {"carrier_z_m", "its altitude", "The platform's altitude (m)"},
+    {"carrier_roll_rad", "its roll", "Tilt (rad)"},
+    {"carrier_pitch_rad", "its pitch", "Tilt (rad)"},
+    {"carrier_yaw_rad", "its heading", NULL},
+    {"carrier_throttle", "its mean throttle", "Throttle"},
+    {0},
+};
+
+static void defaults(void *settings) {
+    *(ad_landing_settings *)settings = ad_landing_defaults();
+}
+
+static ad_status prepare(const void *settings, __attribute__((unused)) const ad_assets *assets,
+                         void *model, ad_error *error) {
+    return ad_prepare_landing(settings, model, error);
+}
+
+static const ad_gain_range *gains(const void *settings) {
+    return ad_autopilot_gains(((const ad_landing_settings *)settings)->control.law);
+}
+
+const ad_mission ad_landing_mission = {
+    .name = "landing",
+    .params = ad_landing_params,
+    .settings_size = sizeof(ad_landing_settings),
+    .defaults = defaults,
+    .model_size = sizeof(ad_landing_model),
+    .prepare = prepare,
+    .starts = starts,
+    .metrics = metrics,
+    .trace = trace,
+    .kernels = AD_WIDTHS(ad_landing_kernel),
+    .gains = gains,
+    .cost_metric = 1,
+};

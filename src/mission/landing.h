@@ -1,0 +1,35 @@
+// The landing mission: a multirotor finds a flying platform and lands on its deck.
+#ifndef AD_MISSION_LANDING_H
+#define AD_MISSION_LANDING_H
+
+#include "flight/circuit.h"
+#include "flight/lander.h"
+#include "mission/landing_settings.h"
+#include "mission/low_wind.h"
+#include "mission/piloted.h"
+#include "world/deck_breach.h"
+#include "world/delay_line.h"
+#include "world/pad_camera.h"
+
+extern const ad_mission ad_landing_mission;
+
+typedef struct ad_landing_model {
+    ad_landing_settings settings;
+    int32_t step_limit, block_steps, hold_steps, report_latency_steps;
+    ad_piloted platform, uav;
+    ad_circuit circuit;
+    ad_low_wind wind;
+    ad_lander lander;
+    ad_deck deck;
+    ad_keep_out zones;
+    ad_pad_camera camera;
+    ad_delay_line frames, reports;
+} ad_landing_model;
+
+// Checks the settings against each other, and derives the model.
+ad_status ad_prepare_landing(const ad_landing_settings *settings, ad_landing_model *model,
+                             ad_error *error);
+
+AD_DECLARE_WIDTHS(ad_kernel, ad_landing_kernel);
+
+#endif
