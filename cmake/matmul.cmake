@@ -15,3 +15,11 @@ else()
   target_sources(aerodock_library PRIVATE src/nn/matmul_openblas.c)
   target_link_libraries(aerodock_library PUBLIC PkgConfig::OPENBLAS)
 endif()
+
+# Training repeats exactly only on one type of CPU in any case, so its kernels may fuse multiply-adds.
+set_source_files_properties(src/nn/kernels_lanes.c src/nn/sparse_lanes.c
+                            PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+if(is_x86)
+  set_source_files_properties(src/nn/sparse_bf16.c PROPERTIES COMPILE_OPTIONS
+                              "-mavx512bf16;-mavx512bw;-mavx512dq;-mbmi;-mpopcnt")
+endif()

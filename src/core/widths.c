@@ -7,7 +7,7 @@ static bool cpu_runs(int lanes) {
     if (lanes == 16) {
         return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
     }
-    return lanes < 8 || __builtin_cpu_supports("avx2");
+    return lanes < 8 || (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"));
 #else
     (void)lanes; // the compiler builds wide lanes from the registers that it has
     return true;

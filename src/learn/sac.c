@@ -82,7 +82,8 @@ static float *new_floats(size_t count) {
 static ad_status init_worker(const ad_sac *sac, ad_sac_worker *w, ad_error *error) {
     const ad_sac_settings *s = &sac->settings;
     const size_t rows = sac->shard_rows;
-    AD_TRY(ad_mlp_workspace_init(&w->work, sac->shard_rows, s->hidden, s->precision, error));
+    AD_TRY(ad_mlp_workspace_init(&w->work, sac->shard_rows, s->hidden, s->precision,
+                                 ad_sparse_is_faster(s->precision), error));
     w->draw = (ad_sac_draw){.rows = sac->shard_rows, .actions = s->actions};
     const struct {
         float **array;
@@ -137,7 +138,7 @@ static ad_status init_shard(const ad_sac *sac, ad_sac_shard *shard, ad_error *er
 static ad_status init_network(ad_sac *sac, ad_mlp *net, ad_mlp_shape shape, int number,
                               ad_error *error) {
     return ad_mlp_init(net, shape, sac->settings.seed, ad_sac_stream(AD_SAC_WEIGHTS, number),
-                       &sac->workers[0].work, error);
+                       error);
 }
 
 static ad_status init_learner(ad_sac *sac, ad_sac_learner *learner, ad_mlp_shape shape, int number,

@@ -5,23 +5,13 @@
 
 #include <string.h>
 
-// to[c][r] = from[r][c], where a step is the distance between the rows of an array.
-static void transpose(float *to, size_t to_step, const float *from, size_t from_step, int rows,
-                      int columns) {
-    for (int row = 0; row < rows; row++) {
-        for (int column = 0; column < columns; column++) {
-            to[column * to_step + row] = from[row * from_step + column];
-        }
-    }
-}
-
 // Takes as many of the remaining rows as a worker has room for, and says how many that is.
 static int load_observations(ad_sac *sac, const float *observations, size_t first, size_t count) {
     const int width = sac->settings.observations;
     const size_t room = sac->shard_rows;
     const int rows = count - first < room ? count - first : room;
-    transpose(sac->workers[0].inputs, sac->shard_rows, observations + first * width, width, rows,
-              width);
+    ad_transpose(sac->workers[0].inputs, sac->shard_rows, observations + first * width, width, rows,
+                 width);
     return rows;
 }
 
@@ -40,7 +30,7 @@ void ad_sac_act(ad_sac *sac, const float *observations, size_t count, bool explo
         if (explore) {
             sac->policy->sample(&w->draw, (ad_sac_dice){sac->counters.seed, stream, first}, chosen);
         }
-        transpose(out, width, explore ? chosen : w->draw.head, step, width, rows);
+        ad_transpose(out, width, explore ? chosen : w->draw.head, step, width, rows);
         for (int i = 0; !explore && i < rows * width; i++) {
             out[i] = hyperbolic_tangent(out[i]);
         }
@@ -54,8 +44,8 @@ void ad_sac_value(ad_sac *sac, const float *observations, const float *actions, 
     const int width = sac->settings.actions;
     for (size_t first = 0; first < count; first += step) {
         const int rows = load_observations(sac, observations, first, count);
-        transpose(w->inputs + sac->settings.observations * step, step, actions + first * width,
-                  width, rows, width);
+        ad_transpose(w->inputs + sac->settings.observations * step, step, actions + first * width,
+                     width, rows, width);
         for (int i = 0; i < 2; i++) {
             ad_mlp_evaluate(&sac->critics[i].net, w->inputs, rows, step, w->critic_traces[0],
                             w->values[i]);
@@ -71,8 +61,8 @@ void ad_sac_copy_actor(const ad_sac *sac, const ad_sac_actor *to) {
     const int observations = sac->settings.observations;
     const int hidden = sac->settings.hidden;
     const int actions = sac->settings.actions;
-    transpose(to->weights[0], observations, from.w0, hidden, observations, hidden);
-    transpose(to->weights[1], hidden, from.w1, hidden, hidden, hidden);
+    ad_transpose(to->weights[0], observations, from.w0, hidden, observations, hidden);
+    ad_transpose(to->weights[1], hidden, from.w1, hidden, hidden, hidden);
     memcpy(to->weights[2], from.w2, sizeof(float) * actions * hidden);
     memcpy(to->biases[0], from.b0, sizeof(float) * hidden);
     memcpy(to->biases[1], from.b1, sizeof(float) * hidden);

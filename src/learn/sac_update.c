@@ -127,22 +127,21 @@ static void descend(const ad_sac *sac, ad_adam adam, ad_gradient_parts gradient,
     ad_adam_step(adam, gradient, count, rate * sac->rate_scale, sac->counters.updates + 1);
 }
 
-static void train(const ad_sac *sac, ad_sac_learner *learner, float rate, ad_mlp_workspace *work) {
+static void train(const ad_sac *sac, ad_sac_learner *learner, float rate) {
     const size_t count = ad_mlp_parameter_count(learner->net.shape);
     descend(sac, learner->adam, (ad_gradient_parts){learner->gradients, sac->shard_count}, count,
             rate);
-    ad_mlp_refresh(&learner->net, work);
+    ad_mlp_refresh(&learner->net);
 }
 
 static void train_critic(void *agent, int i, int worker) {
     ad_sac *sac = agent;
-    ad_mlp_workspace *work = &sac->workers[worker].work;
+    (void)worker; // needs no scratch space
     ad_mlp *target = &sac->targets[i];
     const float tau = sac->settings.tau;
-    train(sac, &sac->critics[i], sac->settings.critic_rate, work);
+    train(sac, &sac->critics[i], sac->settings.critic_rate);
     ad_blend(target->parameters, 1 - tau, sac->critics[i].net.parameters, tau,
              ad_mlp_parameter_count(target->shape));
-    ad_mlp_refresh(target, work);
 }
 
 static void train_temperature(ad_sac *sac) {
@@ -161,7 +160,7 @@ ad_status ad_sac_update(ad_sac *sac, float rate_scale, ad_sac_report *report, ad
     ad_crew_run(sac->crew, train_critic, sac, 2);
     ad_crew_run(sac->crew, ad_sac_actor_gradient, sac, sac->shard_count);
     *report = report_of(sac);
-    train(sac, &sac->actor, sac->settings.actor_rate, &sac->workers[0].work);
+    train(sac, &sac->actor, sac->settings.actor_rate);
     train_temperature(sac);
     sac->counters.updates++;
     for (int i = 0; i < sac->worker_count; i++) {
@@ -176,10 +175,8 @@ ad_status ad_sac_update(ad_sac *sac, float rate_scale, ad_sac_report *report, ad
 }
 
 void ad_sac_refresh(ad_sac *sac) {
-    const ad_mlp_workspace *work = &sac->workers[0].work;
-    ad_mlp_refresh(&sac->actor.net, work);
+    ad_mlp_refresh(&sac->actor.net);
     for (int i = 0; i < 2; i++) {
-        ad_mlp_refresh(&sac->critics[i].net, work);
-        ad_mlp_refresh(&sac->targets[i], work);
+        ad_mlp_refresh(&sac->critics[i].net);
     }
 }

@@ -11,10 +11,13 @@ typedef struct ad_adam_factors {
 typedef struct ad_kernel_table {
     void (*mix_rows)(const ad_row_mix *);
     void (*dot_rows)(const ad_row_dots *);
-    void (*bias_relu)(float *, const float *, int, int);
-    void (*relu_backward)(float *, const float *, size_t);
+    void (*finish_rows)(const ad_row_mix *);
     void (*blend)(float *, float, const float *, float, size_t);
     void (*adam_step)(ad_adam, ad_gradient_parts, size_t, ad_adam_factors);
 } ad_kernel_table;
+
+typedef struct ad_sparse_kernel {
+    void (*mix_rows)(const ad_row_mix *);
+} ad_sparse_kernel;
 
 #endif

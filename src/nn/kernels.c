@@ -6,8 +6,28 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 AD_DECLARE_WIDTHS(ad_kernel_table, ad_nn_kernels);
+AD_DECLARE_WIDTHS(ad_sparse_kernel, ad_nn_sparse);
+
+#ifdef __x86_64__
+extern const ad_sparse_kernel ad_nn_sparse_bf16;
+#define SPARSE_BF16 (&ad_nn_sparse_bf16)
+
+// Intel's CPUs with bf16 have matrix units, which oneDNN uses.
+bool ad_sparse_is_faster(ad_precision precision) {
+    return precision != AD_PRECISION_BF16 || __builtin_cpu_is("amd");
+}
+#else
+#define SPARSE_BF16 (&ad_nn_sparse_x4) // never asked for, as ad_has_bf16() is false
+
+// The sparse mix needs a load for each multiply-add, and Arm's cores have fewer.
+bool ad_sparse_is_faster(ad_precision precision) {
+    (void)precision;
+    return false;
+}
+#endif
 
 static const ad_kernel_table *widest(void) {
     static const ad_kernel_table *const tables[] = AD_WIDTHS(ad_nn_kernels);
@@ -29,12 +49,26 @@ void ad_dot_rows(const ad_row_dots *dots) {
     widest()->dot_rows(dots);
 }
 
-void ad_bias_relu(float *x, const float *bias, int rows, int columns) {
-    widest()->bias_relu(x, bias, rows, columns);
+void ad_mix_sparse_rows(const ad_row_mix *mix, ad_precision precision) {
+    static const ad_sparse_kernel *const kernels[] = AD_WIDTHS(ad_nn_sparse);
+    (precision == AD_PRECISION_BF16 ? SPARSE_BF16 : kernels[ad_width_index(0)])->mix_rows(mix);
 }
 
-void ad_relu_backward(float *gradient, const float *activation, size_t count) {
-    widest()->relu_backward(gradient, activation, count);
+void ad_transpose(float *to, size_t to_step, const float *from, size_t from_step, int rows,
+                  int columns) {
+    enum { BAND = 8 }; // few enough rows to share a cache set
+    for (int first = 0; first < rows; first += BAND) {
+        const int end = MIN(rows, first + BAND);
+        for (int column = 0; column < columns; column++) {
+            for (int row = first; row < end; row++) {
+                to[column * to_step + row] = from[row * from_step + column];
+            }
+        }
+    }
+}
+
+void ad_finish_rows(const ad_row_mix *mix) {
+    widest()->finish_rows(mix);
 }
 
 void ad_blend(float *to, float keep, const float *from, float take, size_t count) {

@@ -3,6 +3,9 @@
 #ifndef AD_NN_KERNELS_H
 #define AD_NN_KERNELS_H
 
+#include "nn/matmul.h"
+
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,20 +15,15 @@ enum { AD_COLUMN_MULTIPLE = 16 };
 // Zeroed and aligned for any lanes; NULL without memory. Use free().
 void *ad_new_aligned(size_t bytes);
 
-typedef enum ad_finish {
-    AD_FINISH_PLAIN,
-    AD_FINISH_RELU,
-    AD_FINISH_GATE, // zero where `c` held no positive value: the way back through a ReLU
-} ad_finish;
-
-// c[r] = finish(bias + the sum over d of a(r, d) b[d]), where c[r] and b[d] are rows of `columns`.
+// c[r] = bias + the sum over d of a(r, d) b[d], where c[r] and b[d] are rows of `columns`.
 typedef struct ad_row_mix {
     int rows, depth, columns;
     const float *a; // a(r, d) is a[r * row_step + d * depth_step]
     size_t row_step, depth_step;
     const float *b;
     const float *bias; // or NULL
-    ad_finish finish;
+    bool relu;
+    const float *gate; // or NULL; c is zero where this is not positive: the way back through a ReLU
     float *c;
 } ad_row_mix;
 
@@ -41,11 +39,19 @@ typedef struct ad_row_dots {
 void ad_mix_rows(const ad_row_mix *mix);
 void ad_dot_rows(const ad_row_dots *dots);
 
-// x[r] = max(0, x[r] + bias)
-void ad_bias_relu(float *x, const float *bias, int rows, int columns);
+// A mix that takes no time for the zeros in `a`. One of the two steps is 1, `rows` and `depth` are
+// multiples of AD_COLUMN_MULTIPLE, and `gate` is not `c`.
+void ad_mix_sparse_rows(const ad_row_mix *mix, ad_precision precision);
 
-// Zeroes `gradient` where `activation` is not positive.
-void ad_relu_backward(float *gradient, const float *activation, size_t count);
+// Whether that mix beats this CPU's matrix library on what a ReLU leaves.
+bool ad_sparse_is_faster(ad_precision precision);
+
+// Applies the bias, and the gate or ReLU, to sums that are already in `c`.
+void ad_finish_rows(const ad_row_mix *mix);
+
+// to[c][r] = from[r][c], where a step is the distance between the rows of an array.
+void ad_transpose(float *to, size_t to_step, const float *from, size_t from_step, int rows,
+                  int columns);
 
 // to = keep * to + take * from
 void ad_blend(float *to, float keep, const float *from, float take, size_t count);

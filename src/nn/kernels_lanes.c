@@ -1,27 +1,8 @@
-#include "nn/arrays.h"
+#include "nn/finish.h"
 #include "nn/kernel_table.h"
 
 // A tile's sums must fit in registers: AVX-512 has 32 and the others 16.
 enum { TILE_ROWS = AD_LANES == 16 ? 4 : 2, TILE_VECTORS = 4, DOT_ROWS = 8 };
-
-#define UNROLLED _Pragma("GCC unroll 16")
-
-AD_INLINE real relu(real x) {
-    return greater(splat(0), x);
-}
-
-AD_INLINE real gated(real x, real activation) {
-    return pick(activation > 0.0f, x, splat(0));
-}
-
-AD_INLINE void finish_vector(float *to, real sum, ad_finish finish) {
-    if (finish == AD_FINISH_RELU) {
-        sum = relu(sum);
-    } else if (finish == AD_FINISH_GATE) {
-        sum = gated(sum, load(to));
-    }
-    store(to, sum);
-}
 
 AD_INLINE void mix_tile(const ad_row_mix *m, int row, int rows, int column, int vectors) {
     real sums[TILE_ROWS][TILE_VECTORS];
@@ -38,11 +19,9 @@ AD_INLINE void mix_tile(const ad_row_mix *m, int row, int rows, int column, int 
             sums[r][v] += a[r * m->row_step] * load(b + v * AD_LANES);
         }
     }
-    float *c = m->c + (size_t)row * m->columns + column;
-    UNROLLED for (int i = 0; i < rows * vectors; i++) {
-        const int r = i / vectors;
-        const int v = i % vectors;
-        finish_vector(c + r * m->columns + v * AD_LANES, sums[r][v], m->finish);
+    UNROLLED for (int r = 0; r < rows; r++) {
+        const size_t at = (size_t)(row + r) * m->columns + column;
+        finish_vectors(m->c + at, sums[r], vectors, m->relu, m->gate ? m->gate + at : NULL);
     }
 }
 
@@ -113,20 +92,15 @@ static void dot_rows(const ad_row_dots *dots) {
     }
 }
 
-static void bias_relu(float *x, const float *bias, int rows, int columns) {
-    for (int row = 0; row < rows; row++, x += columns) {
-        for (int column = 0; column < columns; column += AD_LANES) {
-            store(x + column, relu(load(x + column) + load(bias + column)));
+static void finish_rows(const ad_row_mix *mix) {
+    const ad_row_mix m = *mix;
+    for (size_t row = 0; row < (size_t)m.rows; row++) {
+        for (int column = 0; column < m.columns; column += AD_LANES) {
+            const size_t at = row * m.columns + column;
+            const real sum = load(m.c + at) + (m.bias ? load(m.bias + column) : splat(0));
+            finish_vectors(m.c + at, &sum, 1, m.relu, m.gate ? m.gate + at : NULL);
         }
     }
-}
-
-AD_INLINE void gate_vector(size_t at, size_t n, float *gradient, const float *activation) {
-    store_some(gradient + at, gated(load_some(gradient + at, n), load_some(activation + at, n)), n);
-}
-
-static void relu_backward(float *gradient, const float *activation, size_t count) {
-    FOR_EACH_VECTOR(count, gate_vector, gradient, activation);
 }
 
 AD_INLINE void blend_vector(size_t at, size_t n, float *to, float keep, const float *from,
@@ -165,5 +139,5 @@ static void adam_step(ad_adam adam, ad_gradient_parts gradient, size_t count,
 }
 
 const ad_kernel_table AD_WIDE(ad_nn_kernels) = {
-    mix_rows, dot_rows, bias_relu, relu_backward, blend, adam_step,
+    mix_rows, dot_rows, finish_rows, blend, adam_step,
 };

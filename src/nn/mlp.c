@@ -5,6 +5,7 @@
 #include "nn/kernels.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 size_t ad_mlp_parameter_count(ad_mlp_shape shape) {
     return (size_t)shape.hidden * (shape.inputs + 1 + shape.hidden + 1 + shape.outputs) +
@@ -23,28 +24,30 @@ ad_mlp_layers ad_mlp_layers_of(ad_mlp_shape shape, float *flat) {
     return layers;
 }
 
-ad_status ad_mlp_workspace_init(ad_mlp_workspace *work, int rows, int hidden,
-                                ad_precision precision, ad_error *error) {
-    *work = (ad_mlp_workspace){.rows = rows};
-    const ad_matmul_shape forward = {rows, hidden, hidden, .precision = precision};
-    const ad_matmul_shape backward = {rows, hidden, hidden, .b_transposed = true,
-                                      .precision = precision};
-    const ad_matmul_shape weights = {hidden, hidden, rows, .a_transposed = true,
-                                     .precision = precision};
-    AD_TRY(ad_matmul_create(&forward, &work->forward, error));
-    AD_TRY(ad_matmul_create(&backward, &work->backward, error));
+static ad_status plan_dense_products(ad_mlp_workspace *work, int hidden, ad_error *error) {
+    const ad_matmul_shape layer = {work->rows, hidden, hidden, .precision = work->precision};
+    const ad_matmul_shape weights = {hidden, hidden, work->rows, .a_transposed = true,
+                                     .precision = work->precision};
+    AD_TRY(ad_matmul_create(&layer, &work->layer, error));
     AD_TRY(ad_matmul_create(&weights, &work->weight_gradient, error));
-    work->first_gradient = ad_new_aligned(sizeof(float) * rows * hidden);
     for (int i = 0; i < 2; i++) {
-        work->rooms[i] = ad_new_aligned(sizeof(uint16_t) * rows * hidden);
+        work->rooms[i] = ad_new_aligned(sizeof(uint16_t) * MAX(work->rows, hidden) * hidden);
     }
-    const bool allocated = work->first_gradient && work->rooms[0] && work->rooms[1];
-    return allocated ? AD_OK : AD_OUT_OF_MEMORY(error);
+    return work->rooms[0] && work->rooms[1] ? AD_OK : AD_OUT_OF_MEMORY(error);
+}
+
+ad_status ad_mlp_workspace_init(ad_mlp_workspace *work, int rows, int hidden,
+                                ad_precision precision, bool sparse, ad_error *error) {
+    *work = (ad_mlp_workspace){rows, precision,
+                               .first_gradient = ad_new_aligned(sizeof(float) * rows * hidden)};
+    if (!work->first_gradient) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    return sparse ? AD_OK : plan_dense_products(work, hidden, error);
 }
 
 void ad_mlp_workspace_free(ad_mlp_workspace *work) {
-    ad_matmul_destroy(work->forward);
-    ad_matmul_destroy(work->backward);
+    ad_matmul_destroy(work->layer);
     ad_matmul_destroy(work->weight_gradient);
     free(work->first_gradient);
     free(work->rooms[0]);
@@ -52,20 +55,22 @@ void ad_mlp_workspace_free(ad_mlp_workspace *work) {
 }
 
 ad_status ad_mlp_workspace_check(const ad_mlp_workspace *work, ad_error *error) {
-    AD_TRY(ad_matmul_check(work->forward, error));
-    AD_TRY(ad_matmul_check(work->backward, error));
+    if (!work->layer) {
+        return AD_OK;
+    }
+    AD_TRY(ad_matmul_check(work->layer, error));
     return ad_matmul_check(work->weight_gradient, error);
 }
 
 ad_status ad_mlp_init(ad_mlp *net, ad_mlp_shape shape, uint64_t seed, uint64_t stream,
-                      const ad_mlp_workspace *work, ad_error *error) {
+                      ad_error *error) {
     const size_t count = ad_mlp_parameter_count(shape);
     *net = (ad_mlp){
         .shape = shape,
         .parameters = ad_new_aligned(sizeof(float) * count),
-        .room = ad_new_aligned(sizeof(uint16_t) * shape.hidden * shape.hidden),
+        .w1_transposed = ad_new_aligned(sizeof(float) * shape.hidden * shape.hidden),
     };
-    if (!net->parameters || !net->room) {
+    if (!net->parameters || !net->w1_transposed) {
         return AD_OUT_OF_MEMORY(error);
     }
     const random_key key = episode_keys(seed, stream);
@@ -74,29 +79,34 @@ ad_status ad_mlp_init(ad_mlp *net, ad_mlp_shape shape, uint64_t seed, uint64_t s
         const float layer_inputs = i < first_layer ? shape.inputs : shape.hidden;
         net->parameters[i] = draw_start(key, i, 0, 1 / root(layer_inputs));
     }
-    ad_mlp_refresh(net, work);
+    ad_mlp_refresh(net);
     return AD_OK;
 }
 
 void ad_mlp_free(ad_mlp *net) {
     free(net->parameters);
-    free(net->room);
+    free(net->w1_transposed);
 }
 
 static ad_mlp_layers layers_of(const ad_mlp *net) {
     return ad_mlp_layers_of(net->shape, net->parameters);
 }
 
-void ad_mlp_refresh(ad_mlp *net, const ad_mlp_workspace *work) {
-    const size_t count = (size_t)net->shape.hidden * net->shape.hidden;
-    net->w1_operand = ad_matmul_operand(work->forward, layers_of(net).w1, count, net->room);
+void ad_mlp_refresh(ad_mlp *net) {
+    const int hidden = net->shape.hidden;
+    ad_transpose(net->w1_transposed, hidden, layers_of(net).w1, hidden, hidden, hidden);
 }
 
-// A hidden layer's activations or gradients, made ready for a product.
-static const void *operand(const ad_mlp *net, const ad_mlp_workspace *work, const float *values,
-                           int room) {
-    const size_t count = (size_t)work->rows * net->shape.hidden;
-    return ad_matmul_operand(work->forward, values, count, work->rooms[room]);
+// One of the large products: dense if it has a plan, and otherwise sparse.
+static void multiply(const ad_mlp_workspace *work, ad_matmul *plan, const ad_row_mix *mix) {
+    if (!plan) {
+        ad_mix_sparse_rows(mix, work->precision);
+        return;
+    }
+    const size_t depth = mix->depth;
+    ad_matmul_run(plan, ad_matmul_operand(plan, mix->a, mix->rows * depth, work->rooms[0]),
+                  ad_matmul_operand(plan, mix->b, depth * mix->columns, work->rooms[1]), mix->c);
+    ad_finish_rows(mix);
 }
 
 static void first_layer(const ad_mlp *net, const float *inputs, int rows, size_t step,
@@ -104,7 +114,22 @@ static void first_layer(const ad_mlp *net, const float *inputs, int rows, size_t
     const ad_mlp_layers layers = layers_of(net);
     ad_mix_rows(&(ad_row_mix){rows, net->shape.inputs, net->shape.hidden, .a = inputs,
                               .row_step = 1, .depth_step = step, .b = layers.w0, .bias = layers.b0,
-                              .finish = AD_FINISH_RELU, .c = trace.first});
+                              .relu = true, .c = trace.first});
+}
+
+static ad_row_mix second_layer(const ad_mlp *net, ad_mlp_trace trace, int rows) {
+    const ad_mlp_layers layers = layers_of(net);
+    const int hidden = net->shape.hidden;
+    return (ad_row_mix){rows,
+                        hidden,
+                        hidden,
+                        .a = trace.first,
+                        .row_step = hidden,
+                        .depth_step = 1,
+                        .b = layers.w1,
+                        .bias = layers.b1,
+                        .relu = true,
+                        .c = trace.second};
 }
 
 static void last_layer(const ad_mlp *net, ad_mlp_trace trace, int rows, size_t step,
@@ -117,34 +142,30 @@ static void last_layer(const ad_mlp *net, ad_mlp_trace trace, int rows, size_t s
 void ad_mlp_forward(const ad_mlp *net, ad_mlp_workspace *work, const float *inputs,
                     ad_mlp_trace trace, float *outputs) {
     first_layer(net, inputs, work->rows, work->rows, trace);
-    ad_matmul_run(work->forward, operand(net, work, trace.first, 0), net->w1_operand, trace.second);
-    ad_bias_relu(trace.second, layers_of(net).b1, work->rows, net->shape.hidden);
+    const ad_row_mix second = second_layer(net, trace, work->rows);
+    multiply(work, work->layer, &second);
     last_layer(net, trace, work->rows, work->rows, outputs);
 }
 
 void ad_mlp_evaluate(const ad_mlp *net, const float *inputs, int rows, size_t step,
                      ad_mlp_trace trace, float *outputs) {
-    const ad_mlp_layers layers = layers_of(net);
-    const int hidden = net->shape.hidden;
     first_layer(net, inputs, rows, step, trace);
-    ad_mix_rows(&(ad_row_mix){rows, hidden, hidden, .a = trace.first, .row_step = hidden,
-                              .depth_step = 1, .b = layers.w1, .bias = layers.b1,
-                              .finish = AD_FINISH_RELU, .c = trace.second});
+    const ad_row_mix second = second_layer(net, trace, rows);
+    ad_mix_rows(&second);
     last_layer(net, trace, rows, step, outputs);
 }
 
 // Leaves the gradients ahead of the two ReLUs in `trace.second` and `work->first_gradient`.
-// Returns the first of them as an operand.
-static const void *propagate_back(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,
-                                  const float *output_gradient) {
+static void propagate_back(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,
+                           const float *output_gradient) {
     const int hidden = net->shape.hidden;
     ad_mix_rows(&(ad_row_mix){work->rows, net->shape.outputs, hidden, .a = output_gradient,
                               .row_step = 1, .depth_step = work->rows, .b = layers_of(net).w2,
-                              .finish = AD_FINISH_GATE, .c = trace.second});
-    const void *second = operand(net, work, trace.second, 0);
-    ad_matmul_run(work->backward, second, net->w1_operand, work->first_gradient);
-    ad_relu_backward(work->first_gradient, trace.first, (size_t)work->rows * hidden);
-    return second;
+                              .gate = trace.second, .c = trace.second});
+    multiply(work, work->layer,
+             &(ad_row_mix){work->rows, hidden, hidden, .a = trace.second, .row_step = hidden,
+                           .depth_step = 1, .b = net->w1_transposed, .gate = trace.first,
+                           .c = work->first_gradient});
 }
 
 // sums[f] = the sum over rows r of thin[f][r] wide[r]
@@ -171,11 +192,13 @@ void ad_mlp_parameter_gradient(const ad_mlp *net, ad_mlp_workspace *work, const 
         out.b2[output] = sum;
     }
     weighted_sums(output_gradient, shape.outputs, trace.second, rows, shape.hidden, out.w2);
-    const void *second = propagate_back(net, work, trace, output_gradient);
+    propagate_back(net, work, trace, output_gradient);
     weighted_sums(inputs, shape.inputs, work->first_gradient, rows, shape.hidden, out.w0);
     column_sums(work->first_gradient, rows, shape.hidden, out.b0);
     column_sums(trace.second, rows, shape.hidden, out.b1);
-    ad_matmul_run(work->weight_gradient, operand(net, work, trace.first, 1), second, out.w1);
+    multiply(work, work->weight_gradient,
+             &(ad_row_mix){shape.hidden, rows, shape.hidden, .a = trace.first, .row_step = 1,
+                           .depth_step = shape.hidden, .b = trace.second, .c = out.w1});
 }
 
 void ad_mlp_input_gradient(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,

@@ -22,15 +22,16 @@ typedef struct ad_mlp_layers {
 typedef struct ad_mlp {
     ad_mlp_shape shape;
     float *parameters;
-    const void *w1_operand; // ad_mlp_refresh() renews it
-    void *room;
+    float *w1_transposed; // for the way back; ad_mlp_refresh() renews it
 } ad_mlp;
 
 // What one thread needs for passes of `rows` rows through networks of one hidden width.
 typedef struct ad_mlp_workspace {
     int rows;
-    ad_matmul *forward, *backward, *weight_gradient;
+    ad_precision precision;
     float *first_gradient;
+    // For dense products, and NULL where they are sparse.
+    ad_matmul *layer, *weight_gradient;
     void *rooms[2]; // for two operands
 } ad_mlp_workspace;
 
@@ -44,18 +45,18 @@ ad_mlp_layers ad_mlp_layers_of(ad_mlp_shape shape, float *flat);
 
 // Free a workspace or a network even if making it failed.
 ad_status ad_mlp_workspace_init(ad_mlp_workspace *work, int rows, int hidden,
-                                ad_precision precision, ad_error *error);
+                                ad_precision precision, bool sparse, ad_error *error);
 void ad_mlp_workspace_free(ad_mlp_workspace *work);
 ad_status ad_mlp_workspace_check(const ad_mlp_workspace *work, ad_error *error);
 
 // Draws each parameter uniformly within 1 / sqrt(its layer's inputs). Equal seeds and streams give
 // equal networks.
 ad_status ad_mlp_init(ad_mlp *net, ad_mlp_shape shape, uint64_t seed, uint64_t stream,
-                      const ad_mlp_workspace *work, ad_error *error);
+                      ad_error *error);
 void ad_mlp_free(ad_mlp *net);
 
-// Call after changing the parameters.
-void ad_mlp_refresh(ad_mlp *net, const ad_mlp_workspace *work);
+// Call between changing the parameters and asking for a gradient.
+void ad_mlp_refresh(ad_mlp *net);
 
 void ad_mlp_forward(const ad_mlp *net, ad_mlp_workspace *work, const float *inputs,
                     ad_mlp_trace trace, float *outputs);

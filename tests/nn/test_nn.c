@@ -3,18 +3,19 @@
 #include "core/widths.h"
 #include "nn/crew.h"
 #include "nn/kernel_table.h"
-#include "nn/matmul.h"
+#include "nn/mlp.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 AD_DECLARE_WIDTHS(ad_kernel_table, ad_nn_kernels);
+AD_DECLARE_WIDTHS(ad_sparse_kernel, ad_nn_sparse);
 
 // Sizes that leave a remainder after every tile.
-enum { ROWS = 11, DEPTH = 37, COLUMNS = 80, COUNT = 53, ROOM = DEPTH * COLUMNS };
+enum { ROWS = 11, DEPTH = 37, COLUMNS = 80, COUNT = 53, ROOM = DEPTH * COLUMNS, WIDEST = 496 };
 
-static float a[ROOM], b[ROOM], c[ROOM], bias[COLUMNS];
+static float a[ROOM], b[ROOM], c[ROOM], bias[WIDEST];
 
 static void randomise(float *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -75,17 +76,96 @@ TEST(products_match_plain_sums_in_every_layout) {
     }
 }
 
+// Checks `mix` after each way of finishing, and that it writes nothing past its output.
+static void check_mix(void (*mix_rows)(const ad_row_mix *), ad_row_mix m, double tolerance) {
+    const int count = m.rows * m.columns;
+    float *gate = malloc(count * sizeof *gate);
+    m.c = calloc(count + 1, sizeof *m.c);
+    randomise(gate, count);
+    for (int finish = 0; finish < 3; finish++) {
+        m.bias = finish == 1 ? bias : NULL;
+        m.relu = finish == 1;
+        m.gate = finish == 2 ? gate : NULL;
+        mix_rows(&m);
+        for (int i = 0; i < count; i++) {
+            const int column = i % m.columns;
+            const double sum = dot(m.a + i / m.columns * m.row_step, m.depth_step, m.b + column,
+                                   m.columns, m.depth);
+            const double expected[] = {sum, fmax(0, sum + bias[column]), gate[i] > 0 ? sum : 0};
+            assert_near(m.c[i], expected[finish], tolerance);
+        }
+        assert_near(m.c[count], 0, 0);
+    }
+    free(gate);
+    free(m.c);
+}
+
 static void check_mixes(const ad_kernel_table *kernels) {
-    for (ad_finish finish = AD_FINISH_PLAIN; finish <= AD_FINISH_GATE; finish++) {
-        float out[ROWS * COLUMNS];
-        memcpy(out, c, sizeof out);
-        kernels->mix_rows(&(ad_row_mix){ROWS, DEPTH, COLUMNS, a, 1, ROWS, b, bias, finish, out});
-        for (int i = 0; i < ROWS * COLUMNS; i++) {
-            const int column = i % COLUMNS;
-            const double sum =
-                bias[column] + dot(a + i / COLUMNS, ROWS, b + column, COLUMNS, DEPTH);
-            const double expected[] = {sum, fmax(0, sum), c[i] > 0 ? sum : 0};
-            assert_near(out[i], expected[finish], 1e-5);
+    check_mix(kernels->mix_rows, (ad_row_mix){ROWS, DEPTH, COLUMNS, a, 1, ROWS, .b = b}, 1e-5);
+}
+
+// Stripes of `a` are empty, full and in between.
+static void check_sparse_mix(void (*mix_rows)(const ad_row_mix *), double tolerance) {
+    static const int shapes[][3] = {{16, 16, 16}, {272, 80, 48}, {32, 144, WIDEST}};
+    static float left[272 * 144];
+    static float right[144 * WIDEST];
+    randomise(right, sizeof right / sizeof *right);
+    randomise(bias, WIDEST);
+    for (int i = 0; i < 272 * 144; i++) {
+        left[i] = drand48() < i / 200 % 4 / 3.0 ? 2 * drand48() - 1 : 0;
+    }
+    for (int i = 0; i < 3; i++) {
+        const int rows = shapes[i][0];
+        const int depth = shapes[i][1];
+        const int columns = shapes[i][2];
+        check_mix(mix_rows, (ad_row_mix){rows, depth, columns, left, depth, 1, .b = right},
+                  tolerance);
+        check_mix(mix_rows, (ad_row_mix){rows, depth, columns, left, 1, rows, .b = right},
+                  tolerance);
+    }
+}
+
+static void mix_in_bf16(const ad_row_mix *mix) {
+    ad_mix_sparse_rows(mix, AD_PRECISION_BF16);
+}
+
+TEST(sparse_mixes_match_plain_sums_at_each_width_and_precision) {
+    static const ad_sparse_kernel *const kernels[] = AD_WIDTHS(ad_nn_sparse);
+    for (int width = 0; width <= ad_width_index(0); width++) {
+        check_sparse_mix(kernels[width]->mix_rows, 2e-5);
+    }
+    if (ad_has_bf16()) {
+        check_sparse_mix(mix_in_bf16, 0.05);
+    }
+}
+
+static void gradient_of(ad_precision precision, bool sparse, float *gradient) {
+    enum { BATCH = 48, HIDDEN = 32 };
+    ad_error error;
+    ad_mlp net;
+    ad_mlp_workspace work;
+    assert_int_equal(ad_mlp_init(&net, (ad_mlp_shape){5, HIDDEN, 2}, 1, 1, &error), AD_OK);
+    assert_int_equal(ad_mlp_workspace_init(&work, BATCH, HIDDEN, precision, sparse, &error), AD_OK);
+    float layers[2][BATCH * HIDDEN];
+    float outputs[2 * BATCH];
+    const ad_mlp_trace trace = {layers[0], layers[1]};
+    ad_mlp_forward(&net, &work, a, trace, outputs);
+    ad_mlp_parameter_gradient(&net, &work, a, trace, outputs, gradient);
+    assert_int_equal(ad_mlp_workspace_check(&work, &error), AD_OK);
+    ad_mlp_workspace_free(&work);
+    ad_mlp_free(&net);
+}
+
+TEST(dense_and_sparse_products_give_the_same_gradient) {
+    randomise(a, ROOM);
+    const ad_precision precisions[] = {AD_PRECISION_FP32, AD_PRECISION_BF16};
+    for (int i = 0; i <= ad_has_bf16(); i++) {
+        float gradients[2][ROOM] = {0};
+        gradient_of(precisions[i], false, gradients[0]);
+        gradient_of(precisions[i], true, gradients[1]);
+        assert_between(dot(gradients[0], 1, gradients[0], 1, ROOM), 1, 1e6);
+        for (int j = 0; j < ROOM; j++) {
+            assert_near(gradients[1][j], gradients[0][j], i ? 2e-3 : 1e-5);
         }
     }
 }
@@ -107,12 +187,11 @@ TEST(thin_layers_match_plain_sums_at_each_width) {
 static void check_element_wise(const ad_kernel_table *kernels) {
     float x[COLUMNS];
     memcpy(x, a, sizeof x);
-    kernels->bias_relu(x, bias, 1, COLUMNS);
+    kernels->finish_rows(&(ad_row_mix){1, 0, COLUMNS, .bias = bias, .relu = true, .c = x});
     kernels->blend(x, 0.25f, b, 2, COUNT);
-    kernels->relu_backward(x, c, COUNT);
     for (int i = 0; i < COLUMNS; i++) {
         const double active = fmax(0, a[i] + bias[i]);
-        assert_near(x[i], i >= COUNT ? active : (c[i] > 0) * (0.25 * active + 2 * b[i]), 1e-6);
+        assert_near(x[i], i >= COUNT ? active : 0.25 * active + 2 * b[i], 1e-6);
     }
 }
 
@@ -170,6 +249,8 @@ TEST(a_crew_runs_each_job_once) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(products_match_plain_sums_in_every_layout),
+        cmocka_unit_test(sparse_mixes_match_plain_sums_at_each_width_and_precision),
+        cmocka_unit_test(dense_and_sparse_products_give_the_same_gradient),
         cmocka_unit_test(thin_layers_match_plain_sums_at_each_width),
         cmocka_unit_test(element_wise_steps_stop_at_their_count_at_each_width),
         cmocka_unit_test(adam_follows_its_papers_algorithm),
