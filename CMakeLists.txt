@@ -36,7 +36,7 @@ list(FILTER library_sources EXCLUDE REGEX "/src/cli/|/src/nn/matmul_")
 add_library(aerodock_library STATIC)
 set_target_properties(aerodock_library PROPERTIES OUTPUT_NAME aerodock)
 aerodock_add_sources(aerodock_library ${library_sources})
-target_link_libraries(aerodock_library PUBLIC PkgConfig::LIBRARIES OpenMP::OpenMP_C m)
+target_link_libraries(aerodock_library PUBLIC PkgConfig::LIBRARIES OpenMP::OpenMP_C csv m)
 include(cmake/matmul.cmake)
 
 file(GLOB assets CONFIGURE_DEPENDS presets/*.yaml models/* src/report/web/*)

@@ -18,6 +18,8 @@ typedef struct ad_flow_field {
     size_t unknown_count; // of `count`
     float freestream_mps; // what was removed; 0 if the source held the disturbance alone
     bool mirrored;        // the source was a half model, and `points` holds both halves
+    char axes[24];        // where the source's x, y and z point, as in "aft,right,up"
+    float tilt_deg;       // between the source's freestream and its nearest axis; turned away
 } ad_flow_field;
 
 // False where the source had no velocity. Such a point is not safe air.

@@ -9,10 +9,11 @@
 // it to the data, which must then make it plain.
 typedef struct ad_flow_field_options {
     const char *axes;       // --axes: where the file's x, y and z point, as in "aft,right,up"
-    const char *freestream; // --freestream: in m/s; "0" if the file holds the disturbance alone
+    const char *freestream; // --freestream: a speed or "U,V,W" in m/s; "0" for a disturbance alone
     const char *origin;     // --origin: "X,Y,Z" of the wing's centre, in the file's axes and unit
     const char *unit;       // --length-unit: m, cm, mm, ft or in
     float span_m;           // the carrier's, to catch a wrong unit or origin; 0 if unknown
+    float speed_mps;        // the carrier's, to catch a wrong unit of speed; 0 if unknown
 } ad_flow_field_options;
 
 // Reads a field and puts it into the carrier's frame. Release `field->points` with free().

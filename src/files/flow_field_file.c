@@ -1,0 +1,79 @@
+#include "files/flow_field_file.h"
+
+#include "core/error.h"
+#include "design/flow_frame.h"
+#include "files/decimal.h"
+#include "files/flow_source.h"
+#include "files/units.h"
+
+#include <stdlib.h>
+
+static const size_t max_file_size = (size_t)4 << 30;
+
+typedef struct statement {
+    ad_flow_frame frame;
+    float origin[3];
+    double metres; // 0 if not stated
+} statement;
+
+static ad_status parse_statement(const ad_flow_field_options *options, statement *stated,
+                                 ad_error *error) {
+    *stated = (statement){.frame = {.axes = options->axes,
+                                    .origin_stated = options->origin,
+                                    .span_m = options->span_m,
+                                    .speed_mps = options->speed_mps}};
+    if (options->origin && ad_scan_vector(options->origin, stated->origin) != 3) {
+        return AD_FAIL(error, AD_BAD_INPUT, "--origin '%s' is not three numbers, as in 14.5,0,0",
+                       options->origin);
+    }
+    if (options->freestream) {
+        const int count = ad_scan_vector(options->freestream, stated->frame.freestream_mps);
+        stated->frame.freestream_count = count;
+        if (count != 1 && count != 3) {
+            return AD_FAIL(error, AD_BAD_INPUT,
+                           "--freestream '%s' is neither a speed in m/s nor a vector U,V,W",
+                           options->freestream);
+        }
+    }
+    return ad_parse_length_unit(options->unit, &stated->metres, error);
+}
+
+static ad_status place(ad_flow_source *source, const statement *stated, ad_error *error) {
+    if (source->field.count == 0) {
+        return AD_FAIL(error, AD_BAD_INPUT, "it has no points");
+    }
+    if (source->metres > 0 && stated->metres > 0 && source->metres != stated->metres) {
+        return AD_FAIL(error, AD_BAD_INPUT, "its header and --length-unit name different units");
+    }
+    const double unit = fmax(source->metres, stated->metres), metres = unit > 0 ? unit : 1;
+    for (size_t i = 0; i < source->field.count; i++) {
+        float *position = source->field.points[i].position_m;
+        for (int k = 0; k < 3; k++) {
+            position[k] = (float)((position[k] - stated->origin[k]) * metres);
+        }
+    }
+    return ad_flow_to_carrier_frame(&source->field, &stated->frame, error);
+}
+
+ad_status ad_flow_field_load(const char *path, const ad_flow_field_options *options,
+                             ad_flow_field *field, ad_error *error) {
+    *field = (ad_flow_field){0};
+    statement stated;
+    AD_TRY(parse_statement(options, &stated, error));
+    ad_bytes bytes;
+    AD_TRY(ad_read_file(path, max_file_size, &bytes, error));
+    ad_flow_source source = {0};
+    ad_status status = ad_read_flow_table(path, bytes, &source, error);
+    if (status == AD_OK) {
+        status = place(&source, &stated, error);
+        if (status != AD_OK) {
+            ad_set_error(error, "%s: %s", path, error->message);
+        }
+    }
+    if (status == AD_OK) {
+        *field = source.field;
+    } else {
+        free(source.field.points);
+    }
+    return status;
+}

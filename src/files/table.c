@@ -1,0 +1,390 @@
+#include "files/table.h"
+
+#include "core/error.h"
+#include "files/decimal.h"
+#include "files/table_heading.h"
+
+#include <csv.h>
+#include <iconv.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_ROW_SIZE = 1 << 16, MAX_TITLE_LINES = 200, MAX_NUMBER_SIZE = 64 };
+
+// A place in the text.
+typedef struct cursor {
+    const char *at;
+    long line; // of the line before `at`
+} cursor;
+
+struct ad_table {
+    const char *path;
+    char *text;
+    cursor next;
+    struct csv_parser parser;
+    char separator;
+
+    const char *header; // its line, to know it when it comes again
+    size_t header_size;
+    int column_count;
+    ad_table_column columns[AD_TABLE_MAX_COLUMNS];
+    int twin[AD_TABLE_MAX_COLUMNS]; // the next column of the same name, or 0
+
+    long line;
+    int cell_count, filled_count; // the second leaves out blank cells at the row's end
+    const char *cells[AD_TABLE_MAX_COLUMNS];
+    char row[MAX_ROW_SIZE];
+    size_t row_size;
+    bool row_ended, row_too_long;
+
+    long point_line, comma_line; // the first with a decimal point, and with a comma in a number
+    bool comma_is_decimal;       // some number's comma cannot be between thousands
+};
+
+static ad_status convert_from_utf16(ad_table *table, size_t *size, ad_error *error) {
+    size_t room = *size * 2;
+    char *converted = malloc(room + 1), *out = converted, *in = table->text;
+    if (!converted) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    const bool failed = iconv(converter, &in, size, &out, &room) == (size_t)-1;
+    iconv_close(converter);
+    *out = '\0';
+    *size = out - converted;
+    free(table->text);
+    table->text = converted;
+    return failed ? AD_FAIL(error, AD_BAD_INPUT, "%s is not valid UTF-16", table->path) : AD_OK;
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static ad_status decode(ad_table *table, size_t size, ad_error *error) {
+    if (starts_with(table->text, "\xff\xfe") || starts_with(table->text, "\xfe\xff")) {
+        AD_TRY(convert_from_utf16(table, &size, error));
+    }
+    if (size == 0) {
+        return AD_FAIL(error, AD_BAD_INPUT, "%s is empty", table->path);
+    }
+    if (strlen(table->text) != size) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "%s is not a table of text: unpack it, or save it as CSV", table->path);
+    }
+    table->next.at = table->text + (starts_with(table->text, "\xef\xbb\xbf") ? 3 : 0);
+    return AD_OK;
+}
+
+static void keep_cell(ad_table *table, const char *text, size_t size) {
+    if (table->cell_count == AD_TABLE_MAX_COLUMNS || table->row_size + size >= MAX_ROW_SIZE) {
+        table->row_too_long |= size > 0;
+        return;
+    }
+    char *cell = table->row + table->row_size;
+    memcpy(cell, text, size);
+    cell[size] = '\0';
+    table->row_size += size + 1;
+    table->cells[table->cell_count++] = cell;
+    table->filled_count = size > 0 ? table->cell_count : table->filled_count;
+}
+
+static void on_cell(void *data, size_t size, void *context) {
+    ad_table *table = context;
+    const char *text = data ? data : "";
+    if (table->separator != ' ') {
+        keep_cell(table, text, size);
+        return;
+    }
+    // Any run of spaces and tabs is one separator.
+    for (const char *at = text, *end = text + size; at < end;) {
+        const char *tab = memchr(at, '\t', end - at), *stop = tab ? tab : end;
+        if (stop > at) {
+            keep_cell(table, at, stop - at);
+        }
+        at = stop + 1;
+    }
+}
+
+static void on_row_end(__attribute__((unused)) int terminator, void *context) {
+    ((ad_table *)context)->row_ended = true;
+}
+
+// Returns the length of the line that it passes.
+static size_t pass_line(cursor *place) {
+    const size_t size = strcspn(place->at, "\r\n");
+    place->at += size;
+    place->at += *place->at == '\r';
+    place->at += *place->at == '\n';
+    place->line++;
+    return size;
+}
+
+// Splits the next row into cells. A quoted cell may run on, over at most `max_lines` lines.
+// False if the row does not end.
+static bool split_row(ad_table *table, int max_lines) {
+    table->cell_count = table->filled_count = 0;
+    table->row_size = 0;
+    table->row_ended = table->row_too_long = false;
+    table->line = table->next.line + 1;
+    for (int i = 0; i < max_lines && *table->next.at && !table->row_ended; i++) {
+        const char *line = table->next.at;
+        csv_parse(&table->parser, line, pass_line(&table->next), on_cell, on_row_end, table);
+        csv_parse(&table->parser, "\n", 1, on_cell, on_row_end, table);
+    }
+    if (!table->row_ended) {
+        csv_fini(&table->parser, NULL, NULL, NULL);
+    }
+    return table->row_ended;
+}
+
+static bool try_header(ad_table *table, char separator, const ad_table_header *header) {
+    table->separator = separator;
+    csv_set_delim(&table->parser, separator);
+    table->next.at += *table->next.at == '#'; // as OpenFOAM and NumPy write it
+    if (!split_row(table, 2) || table->row_too_long) {
+        return false;
+    }
+    table->column_count = table->cell_count;
+    for (int i = 0; i < table->column_count; i++) {
+        table->columns[i] = ad_read_heading(table->cells[i]);
+    }
+    return header->accept(table, header->context);
+}
+
+static ad_status find_header(ad_table *table, const ad_table_header *header, ad_error *error) {
+    const char *first = table->next.at + strspn(table->next.at, " \t\r\n");
+    for (cursor place = table->next; *place.at && place.line < MAX_TITLE_LINES; pass_line(&place)) {
+        for (const char *separator = ",;\t "; *separator; separator++) {
+            table->next = place;
+            if (try_header(table, *separator, header)) {
+                table->header = place.at;
+                table->header_size = pass_line(&place);
+                return AD_OK;
+            }
+        }
+    }
+    return AD_FAIL(error, AD_BAD_INPUT, "%s: found no header row with %s. The file begins '%.*s'",
+                   table->path, header->wanted, (int)fmin(strcspn(first, "\r\n"), 120), first);
+}
+
+static void find_twins(ad_table *table) {
+    for (int i = 0; i < table->column_count; i++) {
+        const ad_table_column *column = &table->columns[i];
+        for (int j = table->column_count - 1; j > i; j--) {
+            if (strcmp(column->name, table->columns[j].name) == 0 &&
+                strcmp(column->unit, table->columns[j].unit) == 0) {
+                table->twin[i] = j;
+            }
+        }
+    }
+}
+
+// The row below the header gives units if it has some, and no number.
+static void take_units_row(ad_table *table) {
+    const cursor start = table->next;
+    bool has_unit = false, has_number = !split_row(table, 1);
+    for (int i = 0; i < table->cell_count; i++) {
+        double value = 0;
+        has_number |=
+            ad_scan_decimal(table->cells[i], &value) != table->cells[i] && isfinite(value);
+        has_unit |= ad_read_unit_cell(table->cells[i], &(ad_table_column){0});
+    }
+    if (has_number || !has_unit) {
+        table->next = start;
+        return;
+    }
+    for (int i = 0; i < table->cell_count; i++) {
+        const char *cell = table->cells[i];
+        ad_table_column *column = &table->columns[i];
+        if (!ad_read_unit_cell(cell, column) && *cell && strcmp(cell, "-") != 0) {
+            snprintf(column->unit, sizeof column->unit, "%s", cell); // for the caller to judge
+        }
+    }
+}
+
+ad_status ad_table_open(const char *path, ad_bytes bytes, const ad_table_header *header,
+                        ad_table **table, ad_error *error) {
+    ad_table *opened = *table = calloc(1, sizeof *opened);
+    if (!opened) {
+        free(bytes.data);
+        return AD_OUT_OF_MEMORY(error);
+    }
+    opened->path = path;
+    opened->text = bytes.data;
+    csv_init(&opened->parser, CSV_REPALL_NL);
+    csv_set_blk_size(&opened->parser, MAX_ROW_SIZE);
+    ad_status status = decode(opened, bytes.size, error);
+    if (status == AD_OK) {
+        status = find_header(opened, header, error);
+    }
+    if (status != AD_OK) {
+        ad_table_close(opened);
+        *table = NULL;
+        return status;
+    }
+    take_units_row(opened);
+    find_twins(opened);
+    opened->comma_is_decimal = opened->separator == ';';
+    return AD_OK;
+}
+
+void ad_table_close(ad_table *table) {
+    if (table) {
+        csv_free(&table->parser);
+        free(table->text);
+        free(table);
+    }
+}
+
+int ad_table_find(const ad_table *table, const char *name) {
+    for (int i = 0; i < table->column_count; i++) {
+        if (strcmp(table->columns[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return AD_NO_COLUMN;
+}
+
+const ad_table_column *ad_table_column_at(const ad_table *table, int column) {
+    return &table->columns[column];
+}
+
+static bool at_header(const ad_table *table) {
+    return strncmp(table->next.at, table->header, table->header_size) == 0 &&
+           strchr("\r\n", table->next.at[table->header_size]);
+}
+
+// Passes comments, the header where files were joined, and CFD-Post's sections other than data.
+static void pass_other_lines(ad_table *table) {
+    for (bool in_section = false; *table->next.at; pass_line(&table->next)) {
+        const char *line = table->next.at;
+        if (at_header(table)) {
+            in_section = false;
+        } else if (starts_with(line, "[Name]") || starts_with(line, "[Faces]") ||
+                   starts_with(line, "[Lines]")) {
+            in_section = true;
+        } else if (in_section && starts_with(line, "[Data]")) {
+            in_section = false; // so that data under another header is refused, not skipped
+        } else if (!in_section && !(line[0] == '#' && strchr(" \t\r\n", line[1])) &&
+                   !starts_with(line, "```")) {
+            return;
+        }
+    }
+}
+
+static ad_status check_decimal_marks(const ad_table *table, ad_error *error) {
+    if (table->comma_line && table->point_line) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "%s has a comma in a number on line %ld and a point in one on line %ld: "
+                       "use one decimal mark, and nothing between thousands",
+                       table->path, table->comma_line, table->point_line);
+    }
+    if (table->comma_line && !table->comma_is_decimal) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "%s:%ld: a number's comma may be a decimal mark or stand between "
+                       "thousands: save the file with decimal points",
+                       table->path, table->comma_line);
+    }
+    return AD_OK;
+}
+
+ad_status ad_table_next(ad_table *table, bool *found, ad_error *error) {
+    *found = false;
+    do {
+        pass_other_lines(table);
+        if (!*table->next.at) {
+            return check_decimal_marks(table, error);
+        }
+        if (!split_row(table, 100)) {
+            return AD_FAIL(error, AD_BAD_INPUT, "%s:%ld: a quotation mark is never closed",
+                           table->path, table->line);
+        }
+        if (table->row_too_long) {
+            return AD_FAIL(error, AD_BAD_INPUT, "%s:%ld: a row may have %d cells and %d bytes",
+                           table->path, table->line, AD_TABLE_MAX_COLUMNS, MAX_ROW_SIZE);
+        }
+    } while (table->filled_count == 0);
+    if (table->filled_count > table->column_count) {
+        return AD_FAIL(error, AD_BAD_INPUT, "%s:%ld: the row has %d cells and the header %d%s",
+                       table->path, table->line, table->filled_count, table->column_count,
+                       table->separator == ',' ? ". Decimal commas need semicolons between cells"
+                                               : "");
+    }
+    *found = true;
+    return AD_OK;
+}
+
+long ad_table_line(const ad_table *table) {
+    return table->line;
+}
+
+const char *ad_table_text(const ad_table *table, int column) {
+    return column < table->cell_count ? table->cells[column] : NULL;
+}
+
+static bool marks_no_value(const char *cell) {
+    static const char *const marks[] = {"", "-", "--", "na", "n/a", "null", "none", "-nan(ind)"};
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        if (strcasecmp(cell, marks[i]) == 0) {
+            return true;
+        }
+    }
+    return strchr(cell, '#'); // a spreadsheet's #DIV/0!, or Windows's 1.#QNAN
+}
+
+// As in "12,345".
+static bool may_group_thousands(const char *cell) {
+    const char *digits = cell + (*cell == '-' || *cell == '+'), *comma = strchr(digits, ',');
+    return comma > digits && comma - digits <= 3 && *digits != '0' && strlen(comma) == 4 &&
+           strspn(comma + 1, "0123456789") == 3;
+}
+
+// Reads a number that has a decimal comma, a typographic minus sign, or spaces inside its quotes.
+static bool read_as_typed(ad_table *table, const char *cell, double *value) {
+    char plain[MAX_NUMBER_SIZE];
+    size_t length = 0;
+    for (const char *at = cell; *at; at++) {
+        const bool minus = starts_with(at, "\xe2\x88\x92");
+        if (length + 1 == sizeof plain) {
+            return false;
+        }
+        plain[length++] = (char)(minus ? '-' : *at == ',' ? '.' : *at);
+        at += minus ? 2 : 0;
+    }
+    plain[length] = '\0';
+    const char *end = ad_scan_decimal(plain, value);
+    if (end == plain || end[strspn(end, " \t")]) {
+        return false;
+    }
+    if (strchr(cell, ',')) {
+        table->comma_line = table->comma_line ? table->comma_line : table->line;
+        table->comma_is_decimal |= !may_group_thousands(cell);
+    }
+    return true;
+}
+
+ad_status ad_table_number(ad_table *table, int column, double *value, ad_error *error) {
+    const char *cell = column < table->cell_count ? table->cells[column] : "";
+    const int twin = table->twin[column];
+    if (twin && twin < table->cell_count && strcmp(cell, table->cells[twin]) != 0) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "%s:%ld: columns %d ('%s') and %d ('%s') have one name and different "
+                       "values: rename or remove the one that is not meant",
+                       table->path, table->line, column + 1, table->columns[column].title, twin + 1,
+                       table->columns[twin].title);
+    }
+    const char *end = ad_scan_decimal(cell, value);
+    if ((end == cell || *end) && !read_as_typed(table, cell, value)) {
+        *value = NAN;
+        if (!marks_no_value(cell)) {
+            return AD_FAIL(error, AD_BAD_INPUT, "%s:%ld: '%.60s' under '%s' is not a number",
+                           table->path, table->line, cell, table->columns[column].title);
+        }
+    } else if (!table->point_line && strchr(cell, '.')) {
+        table->point_line = table->line;
+    }
+    *value = isfinite(*value) ? *value : NAN;
+    return AD_OK;
+}
