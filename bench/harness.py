@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -67,18 +68,34 @@ def peer_python(name: str) -> Path:
     return python
 
 
+@dataclass(frozen=True)
+class Pinned:
+    """A command on so many cores, with these additions to its environment."""
+
+    command: Sequence[str | Path]
+    cores: int = 1
+    environment: Mapping[str, str] | None = None
+
+    def start(self) -> subprocess.Popen[str]:
+        inherited = {key: value for key, value in os.environ.items() if key not in HANDICAPS}
+        return subprocess.Popen(
+            ["taskset", "--cpu-list", ",".join(map(str, CORES[-self.cores :])), *self.command],
+            env={**inherited, **(self.environment or {})},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+
 def run_pinned(
     command: Sequence[str | Path], cores: int = 1, environment: Mapping[str, str] | None = None
 ) -> str:
     """Run a command on so many cores and return what it prints."""
-    inherited = {key: value for key, value in os.environ.items() if key not in HANDICAPS}
-    return subprocess.run(
-        ["taskset", "--cpu-list", ",".join(map(str, CORES[-cores:])), *command],
-        env={**inherited, **(environment or {})},
-        stdout=subprocess.PIPE,
-        text=True,
-        check=True,
-    ).stdout
+    process = Pinned(command, cores, environment).start()
+    output, _ = process.communicate()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return output
 
 
 def figures_of(
@@ -87,3 +104,31 @@ def figures_of(
     """Like run_pinned, for a command whose last line is a JSON object."""
     figures: dict[str, Any] = json.loads(run_pinned(command, cores, environment).splitlines()[-1])
     return figures
+
+
+def _run_round(process: subprocess.Popen[str]) -> dict[str, Any]:
+    assert process.stdin and process.stdout
+    print(file=process.stdin, flush=True)
+    for line in process.stdout:
+        if line.startswith("{"):  # peers print other things too
+            figures: dict[str, Any] = json.loads(line)
+            return figures
+    raise subprocess.CalledProcessError(process.wait(), process.args)
+
+
+def take_turns(entrants: Mapping[str, Pinned], rounds: int) -> dict[str, list[dict[str, Any]]]:
+    """Run the entrants' rounds in turn, so that a busy spell on the machine slows all of them.
+
+    An entrant runs one round for each line that it reads, and answers with a line of JSON. Its
+    first round is a warm-up and does not count.
+    """
+    with ExitStack() as running:
+        processes = {}
+        for name, entrant in entrants.items():
+            print(f"Starting {name}", file=sys.stderr)
+            processes[name] = running.enter_context(entrant.start())
+            _run_round(processes[name])
+        turns = [
+            {name: _run_round(each) for name, each in processes.items()} for _ in range(rounds)
+        ]
+    return {name: [turn[name] for turn in turns] for name in entrants}

@@ -1,11 +1,13 @@
 """SAC updates per second at batch 512 and 256x256, against SBX, RLtools and Stable-Baselines3."""
 
 from pathlib import Path
+from statistics import median
 
-from harness import CORES, PEERS, WORK, Result, driver, figures_of, peer_python
+from harness import CORES, PEERS, WORK, Pinned, Result, driver, peer_python, take_turns
 
 TARGET = 2.0
 UNIT = "updates/s"
+ROUNDS = 7
 
 
 def openblas_settings() -> dict[str, str]:
@@ -14,7 +16,7 @@ def openblas_settings() -> dict[str, str]:
     return {"OPENBLAS_CORETYPE": "SkylakeX"} if has_avx512 else {}
 
 
-def peer_rates() -> dict[str, float]:
+def peer_entrants() -> dict[str, Pinned]:
     python = peer_python("sac")
     peers: dict[str, tuple[str, dict[str, str]]] = {
         "SBX": ("sbx", {}),
@@ -28,25 +30,31 @@ def peer_rates() -> dict[str, float]:
     }
     scratch = {"TMPDIR": str(WORK)}  # RLtools keeps what it compiles there
     return {
-        name: figures_of([python, PEERS / "sac_peer.py", peer], 1, scratch | settings)[
-            "updates_per_s"
-        ]
+        name: Pinned([python, PEERS / "sac_peer.py", peer], 1, scratch | settings)
         for name, (peer, settings) in peers.items()
     }
 
 
 def measure() -> Result:
     program = driver("sac")
-    peers = peer_rates()
-    fastest = max(peers, key=lambda name: peers[name])
-    default = figures_of([program, "speed", "auto", "1"])
-    ours, precision = default["updates_per_s"], default["precision"]
-    also = {name: Result(ours, rate, name, UNIT) for name, rate in peers.items()}
-    also[precision] = Result(ours, peers[fastest], fastest, UNIT)
-    if precision != "fp32":
-        fp32 = figures_of([program, "speed", "fp32", "1"])["updates_per_s"]
-        also["fp32"] = Result(fp32, peers[fastest], fastest, UNIT)
+    peers = peer_entrants()
+    ours = {
+        "default": Pinned([program, "speed", "auto", "1"]),
+        "fp32": Pinned([program, "speed", "fp32", "1"]),
+        "untrained networks": Pinned([program, "fresh", "auto", "1"]),
+    }
     if len(CORES) > 1:
-        both = figures_of([program, "speed", "auto", "2"], cores=2)["updates_per_s"]
-        also["two threads"] = Result(both, ours, "one thread", UNIT)
-    return Result(ours, peers[fastest], fastest, UNIT, TARGET, also)
+        ours["two threads"] = Pinned([program, "speed", "auto", "2"], cores=2)
+    rounds = take_turns(ours | peers, ROUNDS)
+    rates = {name: median(each["updates_per_s"] for each in rounds[name]) for name in rounds}
+    fastest = max(peers, key=lambda name: rates[name])
+
+    def compare(entrant: str, peer: str = fastest) -> Result:
+        return Result(rates[entrant], rates[peer], peer, UNIT)
+
+    also = {rounds["default"][0]["precision"]: compare("default")}
+    also |= {name: compare(name) for name in ("fp32", "untrained networks")}
+    also |= {name: compare("default", name) for name in peers}
+    if "two threads" in ours:
+        also["two threads"] = Result(rates["two threads"], rates["default"], "one thread", UNIT)
+    return Result(rates["default"], rates[fastest], fastest, UNIT, TARGET, also)

@@ -1,7 +1,8 @@
 """sac_peer.py PEER: a peer's SAC updates per second, at the sizes that bench/sac.c uses.
 
-Every update trains both critics, the actor and the temperature, and moves the targets. Each peer
-is imported only when asked for, because RLtools cannot share a process with PyTorch.
+It times one round for each line of input. Every update trains both critics, the actor and the
+temperature, and moves the targets. Each peer is imported only when asked for, because RLtools
+cannot share a process with PyTorch.
 """
 
 import importlib
@@ -13,7 +14,7 @@ from functools import partial
 from typing import Any
 
 OBSERVATIONS, ACTIONS, HIDDEN, BATCH = 6, 2, 256, 512
-REPLAY_STEPS, ROUNDS, UPDATES_PER_ROUND = 10_000, 7, 50
+REPLAY_STEPS, UPDATES_PER_ROUND = 10_000, 50
 
 Round = Callable[[], object]
 
@@ -96,5 +97,5 @@ def updates_per_s(run_round: Round) -> float:
 
 if __name__ == "__main__":
     one_round = PEERS[sys.argv[1]]()
-    one_round()  # compiles, where the peer does
-    print(json.dumps({"updates_per_s": max(updates_per_s(one_round) for _ in range(ROUNDS))}))
+    for _ in sys.stdin:
+        print(json.dumps({"updates_per_s": updates_per_s(one_round)}), flush=True)
