@@ -9,6 +9,13 @@ TARGET = 2.0
 UNIT = "updates/s"
 ROUNDS = 7
 
+# A few percent faster than JAX's defaults. Its bf16 and oneDNN products are slower on a CPU.
+XLA_FLAGS = (
+    "--xla_cpu_prefer_vector_width=512",
+    "--xla_cpu_multi_thread_eigen=false",
+    "--xla_cpu_enable_fast_math=true",
+)
+
 
 def openblas_settings() -> dict[str, str]:
     """Debian's OpenBLAS takes CPUs newer than itself for ones without AVX-512."""
@@ -19,7 +26,7 @@ def openblas_settings() -> dict[str, str]:
 def peer_entrants() -> dict[str, Pinned]:
     python = peer_python("sac")
     peers: dict[str, tuple[str, dict[str, str]]] = {
-        "SBX": ("sbx", {}),
+        "SBX": ("sbx", {"XLA_FLAGS": " ".join(XLA_FLAGS)}),
         "RLtools (MKL)": ("rltools_mkl", {}),
         "RLtools (OpenBLAS)": (
             "rltools_openblas",
