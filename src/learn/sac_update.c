@@ -127,21 +127,36 @@ static void descend(const ad_sac *sac, ad_adam adam, ad_gradient_parts gradient,
     ad_adam_step(adam, gradient, count, rate * sac->rate_scale, sac->counters.updates + 1);
 }
 
-static void train(const ad_sac *sac, ad_sac_learner *learner, float rate) {
-    const size_t count = ad_mlp_parameter_count(learner->net.shape);
-    descend(sac, learner->adam, (ad_gradient_parts){learner->gradients, sac->shard_count}, count,
-            rate);
-    ad_mlp_refresh(&learner->net);
+// Steps the learner's slice of this number, of which there is one for each worker.
+static ad_mlp_slice train(const ad_sac *sac, ad_sac_learner *learner, float rate, int number) {
+    const ad_mlp_slice slice = ad_mlp_slice_of(learner->net.shape, number, sac->worker_count);
+    const size_t at = slice.first;
+    const ad_adam adam = {learner->adam.parameters + at, learner->adam.mean + at,
+                          learner->adam.mean_square + at};
+    float *parts[AD_CREW_LIMIT];
+    for (int shard = 0; shard < sac->shard_count; shard++) {
+        parts[shard] = learner->gradients[shard] + at;
+    }
+    descend(sac, adam, (ad_gradient_parts){parts, sac->shard_count}, slice.count, rate);
+    ad_mlp_refresh_slice(&learner->net, slice);
+    return slice;
 }
 
-static void train_critic(void *agent, int i, int worker) {
-    ad_sac *sac = agent;
+static void train_critics(void *agent, int number, int worker) {
     (void)worker; // needs no scratch space
-    ad_mlp *target = &sac->targets[i];
+    ad_sac *sac = agent;
     const float tau = sac->settings.tau;
-    train(sac, &sac->critics[i], sac->settings.critic_rate);
-    ad_blend(target->parameters, 1 - tau, sac->critics[i].net.parameters, tau,
-             ad_mlp_parameter_count(target->shape));
+    for (int i = 0; i < 2; i++) {
+        const ad_mlp_slice slice = train(sac, &sac->critics[i], sac->settings.critic_rate, number);
+        ad_blend(sac->targets[i].parameters + slice.first, 1 - tau,
+                 sac->critics[i].net.parameters + slice.first, tau, slice.count);
+    }
+}
+
+static void train_actor(void *agent, int number, int worker) {
+    (void)worker;
+    ad_sac *sac = agent;
+    train(sac, &sac->actor, sac->settings.actor_rate, number);
 }
 
 static void train_temperature(ad_sac *sac) {
@@ -157,10 +172,10 @@ ad_status ad_sac_update(ad_sac *sac, float rate_scale, ad_sac_report *report, ad
     }
     sac->rate_scale = rate_scale;
     ad_crew_run(sac->crew, ad_sac_critic_gradients, sac, sac->shard_count);
-    ad_crew_run(sac->crew, train_critic, sac, 2);
+    ad_crew_run(sac->crew, train_critics, sac, sac->worker_count);
     ad_crew_run(sac->crew, ad_sac_actor_gradient, sac, sac->shard_count);
     *report = report_of(sac);
-    train(sac, &sac->actor, sac->settings.actor_rate);
+    ad_crew_run(sac->crew, train_actor, sac, sac->worker_count);
     train_temperature(sac);
     sac->counters.updates++;
     for (int i = 0; i < sac->worker_count; i++) {

@@ -56,7 +56,7 @@ void ad_mix_sparse_rows(const ad_row_mix *mix, ad_precision precision) {
 
 void ad_transpose(float *to, size_t to_step, const float *from, size_t from_step, int rows,
                   int columns) {
-    enum { BAND = 8 }; // few enough rows to share a cache set
+    enum { BAND = 16 }; // so that whole cache lines are written
     for (int first = 0; first < rows; first += BAND) {
         const int end = MIN(rows, first + BAND);
         for (int column = 0; column < columns; column++) {

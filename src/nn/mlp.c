@@ -92,9 +92,26 @@ static ad_mlp_layers layers_of(const ad_mlp *net) {
     return ad_mlp_layers_of(net->shape, net->parameters);
 }
 
+ad_mlp_slice ad_mlp_slice_of(ad_mlp_shape shape, int number, int count) {
+    const int bands = shape.hidden / AD_COLUMN_MULTIPLE;
+    const int first_row = bands * number / count * AD_COLUMN_MULTIPLE;
+    const int end_row = bands * (number + 1) / count * AD_COLUMN_MULTIPLE;
+    const size_t hidden = shape.hidden;
+    const size_t w1 = hidden * (shape.inputs + 1);
+    const size_t first = number == 0 ? 0 : w1 + first_row * hidden;
+    const size_t end = number + 1 == count ? ad_mlp_parameter_count(shape) : w1 + end_row * hidden;
+    return (ad_mlp_slice){first, end - first, first_row, end_row - first_row};
+}
+
+void ad_mlp_refresh_slice(ad_mlp *net, ad_mlp_slice slice) {
+    const size_t hidden = net->shape.hidden;
+    ad_transpose(net->w1_transposed + slice.first_row, hidden,
+                 layers_of(net).w1 + slice.first_row * hidden, hidden, slice.rows,
+                 net->shape.hidden);
+}
+
 void ad_mlp_refresh(ad_mlp *net) {
-    const int hidden = net->shape.hidden;
-    ad_transpose(net->w1_transposed, hidden, layers_of(net).w1, hidden, hidden, hidden);
+    ad_mlp_refresh_slice(net, ad_mlp_slice_of(net->shape, 0, 1));
 }
 
 // One of the large products: dense if it has a plan, and otherwise sparse.

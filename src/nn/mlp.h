@@ -55,8 +55,17 @@ ad_status ad_mlp_init(ad_mlp *net, ad_mlp_shape shape, uint64_t seed, uint64_t s
                       ad_error *error);
 void ad_mlp_free(ad_mlp *net);
 
-// Call between changing the parameters and asking for a gradient.
+// One of `count` runs of parameters that threads can change side by side. Some may be empty.
+typedef struct ad_mlp_slice {
+    size_t first, count;
+    int first_row, rows; // of w1
+} ad_mlp_slice;
+
+ad_mlp_slice ad_mlp_slice_of(ad_mlp_shape shape, int number, int count);
+
+// Call between changing parameters and asking for a gradient.
 void ad_mlp_refresh(ad_mlp *net);
+void ad_mlp_refresh_slice(ad_mlp *net, ad_mlp_slice slice);
 
 void ad_mlp_forward(const ad_mlp *net, ad_mlp_workspace *work, const float *inputs,
                     ad_mlp_trace trace, float *outputs);
