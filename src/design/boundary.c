@@ -68,6 +68,10 @@ static float boundary_winding(const ad_boundary *boundary) {
     return sum;
 }
 
+float ad_boundary_area(const ad_boundary *boundary) {
+    return 0.5f * fabsf(boundary_winding(boundary));
+}
+
 // The most that a piece of the curve, cut in `pieces`, departs from its chord or its tangents.
 static float worst_bulge(arc curve, int pieces) {
     float worst = 0;

@@ -5,7 +5,7 @@
 #include "aerodock/status.h"
 #include "math/prism.h"
 
-enum { AD_MAX_SEGMENTS = 16 };
+enum { AD_MAX_SEGMENTS = 19 };
 
 typedef struct ad_plane_point {
     float x, z; // metres forward of and above the wing's centre
@@ -24,6 +24,8 @@ ad_boundary ad_paper_boundary(void);
 
 // The point of a segment at parameter `t`, from 0 to 1.
 ad_plane_point ad_boundary_point(const ad_boundary *boundary, int segment, float t);
+
+float ad_boundary_area(const ad_boundary *boundary);
 
 // A prism that contains the boundary and stands at most `tolerance_m` outside it.
 ad_status ad_boundary_prism(const ad_boundary *boundary, float tolerance_m, ad_prism *prism,

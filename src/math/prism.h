@@ -2,7 +2,7 @@
 #ifndef AD_MATH_PRISM_H
 #define AD_MATH_PRISM_H
 
-#include "math/vec3.h"
+#include "math/turning_frame.h"
 
 enum { AD_PRISM_RUN_LENGTH = 8, AD_PRISM_MAX_RUNS = 48 };
 
@@ -23,6 +23,7 @@ typedef struct ad_prism_run {
 
 typedef struct ad_prism {
     float half_width;
+    float curvature; // of the track that x follows; 0 if it is straight
     int run_count;
     ad_prism_run runs[AD_PRISM_MAX_RUNS];
 } ad_prism;
@@ -78,8 +79,7 @@ AD_INLINE polygon_search search_polygon(const ad_prism *prism, vec3 point, real 
     return best;
 }
 
-// How near `point` is to the prism, looking no farther than `reach`. A short reach is quicker.
-AD_INLINE proximity prism_proximity(const ad_prism *prism, vec3 point, real reach) {
+AD_INLINE proximity straight_proximity(const ad_prism *prism, vec3 point, real reach) {
     const real beside = absolute(point.y) - prism->half_width;
     const mask wanted = beside < reach;
     if (!any(wanted)) {
@@ -96,6 +96,24 @@ AD_INLINE proximity prism_proximity(const ad_prism *prism, vec3 point, real reac
         .offset = {pick(polygon.inside, splat(0), polygon.x), with_sign(across, point.y),
                    pick(polygon.inside, splat(0), polygon.z)},
     };
+}
+
+__attribute__((noinline, unused)) static void
+curved_proximity(const ad_prism *prism, const vec3 *point, real reach, proximity *nearest) {
+    const track_position track = along_track(*point, prism->curvature);
+    *nearest = straight_proximity(prism, track.straightened, reach);
+    nearest->offset = turn_about_z(nearest->offset, track.heading);
+}
+
+// How near `point` is to the prism, looking no farther than `reach`. A short reach is quicker.
+AD_INLINE proximity prism_proximity(const ad_prism *prism, vec3 point, real reach) {
+    if (prism->curvature == 0) {
+        return straight_proximity(prism, point, reach);
+    }
+    const vec3 copy = point; // so that the straight case keeps `point` in registers
+    proximity nearest;
+    curved_proximity(prism, &copy, reach, &nearest);
+    return nearest;
 }
 
 #endif

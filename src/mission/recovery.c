@@ -2,12 +2,15 @@
 #include "mission/recovery.h"
 
 #include "core/error.h"
-#include "design/boundary.h"
+#include "mission/episode.h"
+#include "mission/recovery_drogue.h"
+#include "mission/recovery_hazard.h"
 
 #include <math.h>
 
 // A breach is judged on a fine outline. Repulsion needs no more than a coarse one, and searches
-// it over a long reach at every step.
+// it over a long reach at every step. Both are for a hazard of the paper's width.
+static const float paper_half_width_m = 30;
 static const float judged_tolerance_m = 0.01f;
 static const float steered_tolerance_m = 0.25f;
 
@@ -119,38 +122,20 @@ static ad_status check_start(const ad_recovery_settings *settings, ad_error *err
     return AD_OK;
 }
 
-static ad_status check_paper_carrier(const ad_recovery_carrier *carrier, ad_error *error) {
-    const ad_recovery_carrier paper = ad_recovery_defaults().carrier;
-    if (carrier->mass_kg == paper.mass_kg && carrier->span_m == paper.span_m) {
-        return AD_OK;
-    }
-    return AD_FAIL(error, AD_BAD_INPUT,
-                   "%s: hazard.model is `paper`, an outline that holds only for a carrier of %g kg "
-                   "and %g m span",
-                   carrier->mass_kg != paper.mass_kg ? "carrier.mass_kg" : "carrier.span_m",
-                   paper.mass_kg, paper.span_m);
-}
-
 static ad_status prepare_hazard(const ad_recovery_settings *settings, ad_recovery_model *model,
                                 ad_error *error) {
-    AD_TRY(check_paper_carrier(&settings->carrier, error));
-    const ad_boundary boundary = ad_paper_boundary();
-    AD_TRY(ad_boundary_prism(&boundary, judged_tolerance_m, &model->hazard, error));
-    AD_TRY(ad_boundary_prism(&boundary, steered_tolerance_m, &model->guidance.hazard, error));
-    for (int axis = 0; axis < 3; axis++) {
-        model->drogue_m[axis] = settings->drogue.position_m[axis];
-    }
-    model->drogue_clearance_m =
-        prism_proximity(&model->hazard, vec3_splat(model->drogue_m), INFINITY).clearance;
-    if (model->drogue_clearance_m <= 0) {
-        return AD_FAIL(error, AD_BAD_INPUT, "drogue.position_m: it is %.2f m inside the hazard",
-                       -model->drogue_clearance_m);
+    ad_boundary boundary;
+    AD_TRY(ad_recovery_boundary(settings, &boundary, error));
+    const float size = boundary.half_width_m / paper_half_width_m;
+    AD_TRY(ad_boundary_prism(&boundary, size * judged_tolerance_m, &model->hazard, error));
+    AD_TRY(
+        ad_boundary_prism(&boundary, size * steered_tolerance_m, &model->guidance.hazard, error));
+    // The paper's outline is fixed to the carrier. A real wake lies along the carrier's track.
+    if (settings->hazard.model != AD_HAZARD_PAPER) {
+        model->hazard.curvature = model->guidance.hazard.curvature =
+            model->carrier.turn_rate_radps / model->carrier.speed_mps;
     }
     return AD_OK;
-}
-
-static int32_t steps_in(float duration_s, float step_s) {
-    return (int32_t)fmax(1, round((double)duration_s / step_s));
 }
 
 static void prepare_guidance(const ad_recovery_settings *settings, const ad_policy *policy,
@@ -185,7 +170,8 @@ static ad_status prepare(const void *any_settings, const ad_assets *assets, void
         .capture = settings->capture,
     };
     prepare_guidance(settings, assets->policy, model);
-    return prepare_hazard(settings, model, error);
+    AD_TRY(prepare_hazard(settings, model, error));
+    return ad_prepare_drogue(settings, model, error);
 }
 
 const ad_mission ad_recovery_mission = {

@@ -1,7 +1,12 @@
 #include "mission/recovery_settings.h"
 
+#include "design/boundary_fit.h"
+
 static const char *const laws[] = {"apf", "prl", NULL};
-static const char *const hazard_models[] = {"paper", NULL};
+static const char *const hazard_models[] = {"computed", "paper", "given", NULL};
+static const char *const criteria[] = {"crossflow", "roll", NULL};
+static const char *const cores[] = {"burnham-hallock", "lamb-oseen", "rankine", NULL};
+static const char *const planforms[] = {"rectangular", "elliptic", NULL};
 
 static const ad_param carrier[] = {
     AD_NUMBER(ad_recovery_carrier, speed_mps, 5, 400, "true airspeed"),
@@ -9,14 +14,26 @@ static const ad_param carrier[] = {
               "at the start, anticlockwise from the ground's x axis"),
     AD_NUMBER(ad_recovery_carrier, turn_radius_m, -1e7f, 1e7f,
               "positive turns left, negative right; 0 flies straight"),
+    AD_NUMBER(ad_recovery_carrier, altitude_m, 0, 20000, "in the standard atmosphere"),
     AD_NUMBER(ad_recovery_carrier, mass_kg, 1, 1e6f, "with the span, it sets the wake's strength"),
     AD_NUMBER(ad_recovery_carrier, span_m, 0.5f, 120, "wingspan"),
+    AD_NUMBER(ad_recovery_carrier, length_m, 0.2f, 150,
+              "of the fuselage, 40% of it ahead of the wing; auto is 0.85 spans", .word = "auto"),
+    AD_NUMBER(ad_recovery_carrier, fuselage_diameter_m, 0.01f, 15, "auto is 0.11 spans",
+              .word = "auto"),
+    AD_NUMBER(ad_recovery_carrier, height_m, 0, 30,
+              "of the fin's top, above the wing; auto is 0.2 spans", .word = "auto"),
     {0},
 };
 
 static const ad_param uav[] = {
     AD_NUMBER(ad_recovery_uav, mass_kg, 0.1f, 1e5f,
               "the limits below, not the mass, set how it flies in calm air"),
+    AD_NUMBER(ad_recovery_uav, span_m, 0.1f, 60, "wingspan"),
+    AD_NUMBER(ad_recovery_uav, lift_slope_per_rad, 0.5f, 10, "of the wing's lift coefficient"),
+    AD_CHOICE(ad_recovery_uav, planform, planforms, "the wing's shape, for its rolling moment"),
+    AD_NUMBER(ad_recovery_uav, roll_authority, 0.002f, 1,
+              "rolling-moment coefficient with full aileron"),
     AD_NUMBER(ad_recovery_uav, min_speed_mps, 1, 500, "slowest airspeed"),
     AD_NUMBER(ad_recovery_uav, max_speed_mps, 1, 500, "fastest airspeed"),
     AD_NUMBER(ad_recovery_uav, max_gamma_rad, 0.01f, 1.4f, "steepest climb or dive"),
@@ -28,13 +45,63 @@ static const ad_param uav[] = {
 
 static const ad_param drogue[] = {
     AD_NUMBERS(ad_recovery_drogue, position_m, -2000, 2000,
-               "from the centre of the carrier's wing: forward, left, up"),
+               "from the centre of the carrier's wing: forward, left, up. auto is by eq. 6, or "
+               "the paper's own place if hazard.model is paper",
+               .word = "auto"),
+    AD_NUMBER(ad_recovery_drogue, mass_kg, 0.01f, 5000, "with its drag, it sets how it hangs"),
+    AD_NUMBER(ad_recovery_drogue, radius_m, 0.01f, 5, "of its canopy"),
+    AD_NUMBER(ad_recovery_drogue, drag_coefficient, 0.05f, 3, "on the canopy's area"),
+    {0},
+};
+
+static const ad_param wake[] = {
+    AD_CHOICE(ad_wake_settings, core, cores, "the vortices' profile; the paper's is rankine"),
+    AD_NUMBER(ad_wake_settings, core_radius_m, 0.005f, 20, "auto is 0.035 spans", .word = "auto"),
+    AD_NUMBER(ad_wake_settings, decay_time_s, 1, 3600,
+              "in which the circulation falls by e; auto lets the pair sink six times its spacing",
+              .word = "auto"),
+    {0},
+};
+
+static const ad_param segment[] = {
+    AD_NUMBERS(ad_given_segment, start_m, -1e7f, 1e7f, "forward and up; the last one's end too"),
+    AD_NUMBERS(ad_given_segment, control_m, -1e7f, 1e7f, "its control point"),
+    {0},
+};
+
+static const ad_param fitted_for[] = {
+    AD_NUMBER(ad_fitted_for, mass_kg, 1, 1e6f, "the carrier's", .word = "any"),
+    AD_NUMBER(ad_fitted_for, span_m, 0.5f, 120, "the carrier's", .word = "any"),
+    AD_NUMBER(ad_fitted_for, speed_mps, 5, 400, "the carrier's", .word = "any"),
+    AD_NUMBER(ad_fitted_for, altitude_m, 0, 20000, "the carrier's", .word = "any"),
+    AD_NUMBER(ad_fitted_for, crossflow_limit_mps, 0.05f, 100, "the hazard's", .word = "any"),
+    {0},
+};
+
+static const ad_param given[] = {
+    AD_LIST(ad_given_boundary, segments, segment_count, segment,
+            "a closed loop of quadratic Bezier curves"),
+    AD_NUMBER(ad_given_boundary, half_width_m, 0, 1e5f, "to each side of the carrier's track"),
+    AD_GROUP(ad_given_boundary, fitted_for, fitted_for, "a scenario that differs is refused"),
     {0},
 };
 
 static const ad_param hazard[] = {
     AD_CHOICE(ad_recovery_hazard, model, hazard_models,
-              "paper: the outline that the paper gives for its own carrier"),
+              "computed: from the wake model; paper: the paper's outline for its own carrier; "
+              "given: the one below, which `hazard --field FILE --out DIR` writes"),
+    AD_CHOICE(ad_recovery_hazard, criterion, criteria,
+              "what makes air unsafe when a boundary is computed"),
+    AD_NUMBER(ad_recovery_hazard, crossflow_limit_mps, 0.05f, 100,
+              "by crossflow: the air's speed across the track, the paper's V0"),
+    AD_NUMBER(ad_recovery_hazard, roll_share, 0.01f, 1,
+              "by roll: the share of uav.roll_authority that the wake may use up (eq. 4)"),
+    AD_INTEGER(ad_recovery_hazard, segments, 4, AD_MAX_FITTED_SEGMENTS,
+               "Bezier curves in a computed boundary; a long tail adds three straight ones"),
+    AD_NUMBER(ad_recovery_hazard, k1, 1, 3, "the boundary's size over the unsafe air's (eq. 6)"),
+    AD_NUMBER(ad_recovery_hazard, k2, 1.01f, 5,
+              "the drogue's distance over the boundary's (eq. 6)"),
+    AD_GROUP(ad_recovery_hazard, given, given, "the boundary when the model is `given`"),
     {0},
 };
 
@@ -90,6 +157,7 @@ const ad_param ad_recovery_params[] = {
     AD_GROUP(ad_recovery_settings, carrier, carrier, "the aircraft that tows the drogue"),
     AD_GROUP(ad_recovery_settings, uav, uav, "the aircraft that docks, a point mass"),
     AD_GROUP(ad_recovery_settings, drogue, drogue, "the target"),
+    AD_GROUP(ad_recovery_settings, wake, wake, "the model of the carrier's trailing vortices"),
     AD_GROUP(ad_recovery_settings, hazard, hazard, "the air that the UAV must stay out of"),
     AD_GROUP(ad_recovery_settings, wind, wind, "the air's motion over the ground"),
     AD_GROUP(ad_recovery_settings, start, start,
@@ -105,16 +173,36 @@ ad_recovery_settings ad_recovery_defaults(void) {
     return (ad_recovery_settings){
         .time_limit_s = 300,
         .step_s = 0.01f,
-        .carrier = {.speed_mps = 161, .mass_kg = 65000, .span_m = 40},
+        .carrier = {.speed_mps = 161,
+                    .altitude_m = 6000,
+                    .mass_kg = 65000,
+                    .span_m = 40,
+                    .length_m = NAN,
+                    .fuselage_diameter_m = NAN,
+                    .height_m = NAN},
         .uav = {.mass_kg = 680,
+                .span_m = 3.5f,
+                .lift_slope_per_rad = 4.5f,
+                .roll_authority = 0.05f,
                 .min_speed_mps = 60,
                 .max_speed_mps = 200,
                 .max_gamma_rad = 0.5f,
                 .max_acceleration_mps2 = 5,
                 .max_gamma_rate_radps = 0.1f,
                 .max_psi_rate_radps = 0.1f},
-        .drogue = {.position_m = {-15, 0, -15}},
-        .hazard = {.model = AD_HAZARD_PAPER},
+        .drogue = {.position_m = {NAN, NAN, NAN},
+                   .mass_kg = 29.5f,
+                   .radius_m = 0.305f,
+                   .drag_coefficient = 0.8f},
+        .wake = {.core = AD_CORE_BURNHAM_HALLOCK, .core_radius_m = NAN, .decay_time_s = NAN},
+        .hazard = {.model = AD_HAZARD_COMPUTED,
+                   .criterion = AD_BY_CROSSFLOW,
+                   .crossflow_limit_mps = 2,
+                   .roll_share = 0.2f,
+                   .segments = 5,
+                   .k1 = 1.1f,
+                   .k2 = 1.3f,
+                   .given.fitted_for = {NAN, NAN, NAN, NAN, NAN}},
         .start = {.offset_m = {-1000, 1000, -1000},
                   .offset_spread_m = {500, 500, 500},
                   .speed_mps = 81,

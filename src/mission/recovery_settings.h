@@ -3,27 +3,57 @@
 #define AD_MISSION_RECOVERY_SETTINGS_H
 
 #include "core/param.h"
+#include "design/boundary.h"
+#include "design/severity.h"
 #include "flight/recovery_guidance.h"
 #include "mission/training_settings.h"
 
 typedef struct ad_recovery_carrier {
-    float speed_mps, heading_deg, turn_radius_m, mass_kg, span_m;
+    float speed_mps, heading_deg, turn_radius_m, altitude_m;
+    float mass_kg, span_m, length_m, fuselage_diameter_m, height_m;
 } ad_recovery_carrier;
 
 typedef struct ad_recovery_uav {
-    float mass_kg;
+    float mass_kg, span_m, lift_slope_per_rad;
+    ad_planform planform;
+    float roll_authority;
     float min_speed_mps, max_speed_mps, max_gamma_rad;
     float max_acceleration_mps2, max_gamma_rate_radps, max_psi_rate_radps;
 } ad_recovery_uav;
 
 typedef struct ad_recovery_drogue {
     float position_m[3];
+    float mass_kg, radius_m, drag_coefficient;
 } ad_recovery_drogue;
 
-typedef enum ad_hazard_model { AD_HAZARD_PAPER } ad_hazard_model;
+typedef enum ad_hazard_model {
+    AD_HAZARD_COMPUTED,
+    AD_HAZARD_PAPER,
+    AD_HAZARD_GIVEN
+} ad_hazard_model;
+
+typedef struct ad_given_segment {
+    float start_m[2], control_m[2];
+} ad_given_segment;
+
+typedef struct ad_fitted_for {
+    float mass_kg, span_m, speed_mps, altitude_m, crossflow_limit_mps;
+} ad_fitted_for;
+
+typedef struct ad_given_boundary {
+    ad_given_segment segments[AD_MAX_SEGMENTS];
+    int segment_count;
+    float half_width_m;
+    ad_fitted_for fitted_for;
+} ad_given_boundary;
 
 typedef struct ad_recovery_hazard {
     ad_hazard_model model;
+    ad_hazard_criterion criterion;
+    float crossflow_limit_mps, roll_share;
+    int segments;
+    float k1, k2;
+    ad_given_boundary given;
 } ad_recovery_hazard;
 
 typedef struct ad_recovery_wind {
@@ -56,6 +86,7 @@ typedef struct ad_recovery_settings {
     ad_recovery_carrier carrier;
     ad_recovery_uav uav;
     ad_recovery_drogue drogue;
+    ad_wake_settings wake;
     ad_recovery_hazard hazard;
     ad_recovery_wind wind;
     ad_recovery_start start;
@@ -67,7 +98,7 @@ typedef struct ad_recovery_settings {
 
 extern const ad_param ad_recovery_params[];
 
-// The paper's straight-line case.
+// The paper's straight-line case, with a computed hazard.
 ad_recovery_settings ad_recovery_defaults(void);
 
 #endif

@@ -1,0 +1,32 @@
+// Interpolation in a flow field whose points may lie anywhere.
+#ifndef AD_DESIGN_FIELD_INDEX_H
+#define AD_DESIGN_FIELD_INDEX_H
+
+#include "aerodock/status.h"
+#include "design/flow_field.h"
+
+typedef struct ad_box {
+    float low[3], high[3];
+} ad_box;
+
+// A k-d tree. Node n halves its range of points between nodes 2n + 1 and 2n + 2.
+typedef struct ad_field_index {
+    const ad_flow_point *points;
+    size_t count;
+    ad_box *boxes; // the first is the whole field's; release with free()
+} ad_field_index;
+
+// Reorders the field's points, which must outlive the index.
+ad_status ad_index_field(ad_flow_field *field, ad_field_index *index, ad_error *error);
+
+typedef struct ad_field_sample {
+    float velocity_mps[3];           // NaN next to a point that has none
+    float gap_along_m, gap_across_m; // to the farthest point used: in x, and in the y-z plane
+} ad_field_sample;
+
+// Exact for a linear flow, trilinear on a grid, and never beyond its neighbours' values. False
+// where the field's points do not surround the position.
+bool ad_sample_field(const ad_field_index *index, const float position_m[3],
+                     ad_field_sample *sample);
+
+#endif
