@@ -15,8 +15,11 @@ all:
 demo: all
 	$(AERODOCK) run recovery-straight --out $(BUILD)/demo/recovery --force
 	@echo
-	@echo "Open the report in a browser:"
+	$(AERODOCK) run landing-slow --out $(BUILD)/demo/landing --force
+	@echo
+	@echo "Open the reports in a browser:"
 	@echo "  $(abspath $(BUILD))/demo/recovery/report.html"
+	@echo "  $(abspath $(BUILD))/demo/landing/report.html"
 
 test: all
 	@scripts/setup test $(BUILD)/venv

@@ -77,6 +77,9 @@ ad_progress start_progress(void);
 // Clears the bar. Call it before printing.
 void end_progress(void);
 
+// Says on standard error where earlier results were moved to, unless `kept` is empty.
+void note_kept(const char *kept);
+
 // The signal that asked the job to stop, or 0.
 int stop_signal(void);
 

@@ -61,3 +61,9 @@ void end_progress(void) {
     fputs(shown.has_bar ? "\r\033[K" : "", stderr);
     shown.has_bar = false;
 }
+
+void note_kept(const char *kept) {
+    if (*kept) {
+        fprintf(stderr, "aerodock: kept what was there as %s (--force replaces it)\n", kept);
+    }
+}

@@ -78,6 +78,7 @@ static ad_status fly(invocation *call, const run_options *options, ad_study *stu
     study->progress = start_progress();
     AD_TRY(options->out ? ad_record_study(study, &results, error) : ad_fly_study(study, error));
     end_progress();
+    note_kept(results.kept);
     if (call->json) {
         AD_TRY(ad_write_json(stdout, ad_study_json(study), error));
     } else {
@@ -106,7 +107,8 @@ static ad_status run(invocation *call, ad_error *error) {
         {"require", "TEST", "exit with status 3 unless the test holds (repeatable)",
          .list = &given.requirements},
         {"out", "DIR", "write the results and the report to DIR", .text = &given.out},
-        {"force", NULL, "replace the results that DIR holds", .flag = &given.force},
+        {"force", NULL, "replace the results in DIR, instead of keeping them in DIR/earlier-N",
+         .flag = &given.force},
         {"lanes", "1|4|8|16", "episodes per vector (default: the most that the CPU runs)",
          .whole = &given.lanes, .min = 1, .max = 16},
         {0},

@@ -50,12 +50,40 @@ bool ad_file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+// An empty file, such as mktemp makes, has nothing to lose.
+static bool holds_anything(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && !(S_ISREG(file.st_mode) && file.st_size == 0);
+}
+
 ad_status ad_check_replace(const char *path, bool replaces, ad_error *error) {
-    return replaces || !ad_file_exists(path)
+    return replaces || !holds_anything(path)
                ? AD_OK
                : AD_FAIL(error, AD_BAD_INPUT,
                          "%s already exists; add --force to replace it, or choose another --out",
                          path);
+}
+
+ad_status ad_name_for_earlier(char name[PATH_MAX], const char *prefix, ad_error *error) {
+    for (int number = 1; snprintf(name, PATH_MAX, "%searlier-%d", prefix, number) < PATH_MAX;
+         number++) {
+        if (!ad_file_exists(name)) {
+            return AD_OK;
+        }
+    }
+    return AD_FAIL(error, AD_BAD_INPUT, "the output's path is too long");
+}
+
+ad_status ad_keep_earlier(const char *path, char kept[PATH_MAX], ad_error *error) {
+    *kept = '\0';
+    if (!holds_anything(path)) {
+        return AD_OK;
+    }
+    char prefix[PATH_MAX + 1];
+    snprintf(prefix, sizeof prefix, "%s.", path);
+    AD_TRY(ad_name_for_earlier(kept, prefix, error));
+    return rename(path, kept) == 0 ? AD_OK
+                                   : AD_FAIL(error, AD_FAILED, "cannot move %s aside: %m", path);
 }
 
 ad_status ad_join_path(char joined[PATH_MAX], const char *folder, const char *name,

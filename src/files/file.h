@@ -43,8 +43,15 @@ ad_status ad_write_file(const char *path, const void *data, size_t size, ad_erro
 
 bool ad_file_exists(const char *path);
 
-// Refuses to go on if `path` exists and the user has not said that it may be replaced.
+// Refuses to go on if `path` holds anything and the user has not said that it may be replaced.
 ad_status ad_check_replace(const char *path, bool replaces, ad_error *error);
+
+// The first of PREFIXearlier-1, PREFIXearlier-2, ... that does not exist.
+ad_status ad_name_for_earlier(char name[PATH_MAX], const char *prefix, ad_error *error);
+
+// Makes way for a new file: if `path` holds anything, moves it to PATH.earlier-N, and gives that
+// name in `kept`. Otherwise `kept` is empty.
+ad_status ad_keep_earlier(const char *path, char kept[PATH_MAX], ad_error *error);
 
 // Writes "folder/name".
 ad_status ad_join_path(char joined[PATH_MAX], const char *folder, const char *name,

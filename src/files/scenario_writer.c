@@ -40,7 +40,7 @@ static ad_status copy_input(const char *path, const char *folder, char name[PATH
     for (size_t i = 0; i < bytes.size; i++) {
         hash = (hash ^ (unsigned char)bytes.data[i]) * UINT64_C(0x100000001b3);
     }
-    snprintf(name, PATH_MAX, "inputs/%016" PRIx64 "/%s", hash, basename(path));
+    snprintf(name, PATH_MAX, AD_INPUTS_FOLDER "/%016" PRIx64 "/%s", hash, basename(path));
     char copy[PATH_MAX];
     ad_status status = ad_join_path(copy, folder, name, error);
     if (status == AD_OK) {

@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+#define AD_INPUTS_FOLDER "inputs"
+
 // Writes `about` as the opening comment. Given a `folder`, it copies the files that the scenario
 // names into folder/inputs and names the copies, so that the folder stands alone; given NULL, it
 // writes their absolute paths.

@@ -47,6 +47,12 @@ static ad_status check_axis(const ad_sweep *sweep, const ad_yaml *yaml, const ad
 ad_status ad_add_axis(ad_sweep *sweep, const ad_layer *layer, size_t settings_size, const char *key,
                       const yaml_node_t *values, ad_error *error) {
     ad_axis axis = {.count = ad_yaml_length(values), .stride = settings_size};
+    for (const char *const *other = layer->other_keys; *other; other++) {
+        if (strcasecmp(key, *other) == 0) {
+            return AD_FAIL(error, AD_BAD_INPUT, "%s: %s cannot be swept: all variants share it",
+                           ad_yaml_place(layer->yaml, values).text, *other);
+        }
+    }
     AD_TRY(ad_layer_find(layer, &layer->root, key, values, &axis.setting, error));
     drop_axis(sweep, axis.setting.key);
     AD_TRY(check_axis(sweep, layer->yaml, &axis.setting, values, error));

@@ -71,8 +71,8 @@ static const ad_gain_range *gains(const void *settings) {
     static const ad_gain_range apf[] = {
         {"guidance.apf.damping_per_s", 0.1f, 20},
         {"guidance.apf.attraction_per_s", 0.02f, 2},
-        {"guidance.apf.repulsion_per_s", 1e-4f, 10},
-        {"guidance.apf.repulsion_range_m", 2, 500},
+        {"guidance.apf.repulsion_per_s", 3e-3f, 3},
+        {"guidance.apf.repulsion_range_m", 10, 2000},
         {0},
     };
     return ((const ad_recovery_settings *)settings)->guidance.law == AD_LAW_APF ? apf : NULL;

@@ -6,12 +6,13 @@
 #include "report/replay.h"
 
 typedef struct ad_results {
-    const char *title; // what was flown, for the report
-    ad_replay replay;  // its folder is the results folder
-    bool replaces;     // earlier results, which are otherwise an error
+    const char *title;   // what was flown, for the report
+    ad_replay replay;    // its folder is the results folder
+    bool replaces;       // earlier results, which are otherwise moved into a folder of their own
+    char kept[PATH_MAX]; // gets that folder, if there is one
 } ad_results;
 
 // Flies the study into the folder. Call ad_free_study() afterwards, whatever the status.
-ad_status ad_record_study(ad_study *study, const ad_results *results, ad_error *error);
+ad_status ad_record_study(ad_study *study, ad_results *results, ad_error *error);
 
 #endif

@@ -27,7 +27,11 @@ function table(head, rows) {
 const row = (cells, attributes = {}) =>
   html("tr", attributes, cells.map((cell) => html("td", {}, cell)));
 
-function command(text) {
+// A later run into the same folder moves this page, with its scenario, into earlier-N.
+const KEPT_IN = location.pathname.match(/\/earlier-\d+(?=\/report\.html$)/)?.[0] ?? "";
+
+function command(written) {
+  const text = written.replace(/\/scenario\.yaml(?='?( --|$))/, `${KEPT_IN}$&`);
   const copy = (event) =>
     navigator.clipboard.writeText(text).then(() => (event.target.textContent = "Copied"));
   return html("div", { class: "command" }, html("code", {}, text),
