@@ -48,7 +48,7 @@ static json_t *header_entry(const ad_tensor *tensor, size_t offset) {
     }
     return json_pack("{s:s, s:o, s:[I,I]}", "dtype", dtypes[tensor->dtype].name, "shape", shape,
                      "data_offsets", (json_int_t)offset,
-                     (json_int_t)(offset + ad_tensor_bytes(tensor)));
+                     (json_int_t)offset + (json_int_t)ad_tensor_bytes(tensor));
 }
 
 static ad_status add_once(json_t *object, const char *key, json_t *value, ad_error *error) {

@@ -45,7 +45,7 @@ typedef struct ad_sac ad_sac;
 // The recovery paper's table 1, on one thread.
 ad_sac_settings ad_sac_defaults(int observations, int actions);
 
-ad_status ad_sac_create(const ad_sac_settings *settings, ad_sac **sac, ad_error *error);
+ad_status ad_sac_create(const ad_sac_settings *settings, ad_sac **created, ad_error *error);
 void ad_sac_destroy(ad_sac *sac);
 
 // The precision in use: never AD_PRECISION_AUTO.

@@ -16,7 +16,7 @@ typedef struct ad_crew ad_crew;
 typedef void ad_crew_job(void *context, int job, int worker);
 
 // `size` is from 1 to AD_CREW_LIMIT and counts the calling thread.
-ad_status ad_crew_create(int size, ad_crew **crew, ad_error *error);
+ad_status ad_crew_create(int size, ad_crew **created, ad_error *error);
 void ad_crew_destroy(ad_crew *crew);
 
 // Returns when jobs 0 to `count` - 1 have all run.

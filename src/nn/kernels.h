@@ -1,5 +1,5 @@
-// The work between large products: element-wise steps and layers with one thin side. Each call
-// runs at the widest lanes that the CPU has.
+// What a matrix library does not serve: element-wise steps, layers with one thin side, and products
+// with many zeros. Each call runs at the widest lanes that the CPU has.
 #ifndef AD_NN_KERNELS_H
 #define AD_NN_KERNELS_H
 

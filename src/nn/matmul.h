@@ -1,4 +1,4 @@
-// The one entry point for large matrix products: oneDNN on x86-64, OpenBLAS elsewhere.
+// The one entry point for dense matrix products: oneDNN on x86-64, OpenBLAS elsewhere.
 //
 // C[rows][columns] = A[rows][depth] B[depth][columns], all dense and row-major. A product runs
 // on the calling thread, so that the caller decides how work is divided and summed.
@@ -29,12 +29,11 @@ typedef struct ad_matmul ad_matmul;
 // Whether the CPU multiplies bfloat16 itself. Emulating it is slower than fp32, so is not offered.
 bool ad_has_bf16(void);
 
-ad_status ad_matmul_create(const ad_matmul_shape *shape, ad_matmul **plan, ad_error *error);
+ad_status ad_matmul_create(const ad_matmul_shape *shape, ad_matmul **created, ad_error *error);
 void ad_matmul_destroy(ad_matmul *plan);
 
 // Gives `values` as an operand for products of the plan's precision, whatever their shape: the
-// values themselves in fp32, or their rounding into `room`, which has two bytes for each. Operands
-// are made apart from products because most serve several.
+// values themselves in fp32, or their rounding into `room`, which has two bytes for each.
 const void *ad_matmul_operand(const ad_matmul *plan, const float *values, size_t count, void *room);
 
 void ad_matmul_run(ad_matmul *plan, const void *a, const void *b, float *c);

@@ -13,12 +13,12 @@ bool ad_has_bf16(void) {
     return false;
 }
 
-ad_status ad_matmul_create(const ad_matmul_shape *shape, ad_matmul **plan, ad_error *error) {
-    *plan = malloc(sizeof **plan);
-    if (!*plan) {
+ad_status ad_matmul_create(const ad_matmul_shape *shape, ad_matmul **created, ad_error *error) {
+    *created = malloc(sizeof **created);
+    if (!*created) {
         return AD_OUT_OF_MEMORY(error);
     }
-    (*plan)->shape = *shape;
+    (*created)->shape = *shape;
     openblas_set_num_threads(1);
     return AD_OK;
 }
