@@ -219,9 +219,14 @@ static ad_status apply_document(ad_scenario *scenario, const source *self, const
 static ad_status apply_text(ad_scenario *scenario, const source *self, const char *text,
                             size_t size, ad_error *error) {
     ad_yaml yaml = {.name = self->name, .has_lines = true};
-    AD_TRY(ad_yaml_parse(&yaml, text, size, error));
-    const ad_status status = apply_document(scenario, self, &yaml, error);
-    yaml_document_delete(&yaml.document);
+    ad_status status = ad_yaml_parse(&yaml, text, size, error);
+    if (status == AD_OK) {
+        status = apply_document(scenario, self, &yaml, error);
+        yaml_document_delete(&yaml.document);
+    }
+    if (status == AD_BAD_INPUT) {
+        ad_yaml_mention_no_break_space(&yaml, text, error);
+    }
     return status;
 }
 

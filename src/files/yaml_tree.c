@@ -14,6 +14,23 @@ static ad_place place_of_line(const ad_yaml *yaml, size_t line) {
     return place;
 }
 
+static ad_place place_of_byte(const ad_yaml *yaml, const char *text, size_t offset) {
+    size_t line = 0;
+    for (size_t i = 0; i < offset; i++) {
+        line += text[i] == '\n';
+    }
+    return place_of_line(yaml, line);
+}
+
+void ad_yaml_mention_no_break_space(const ad_yaml *yaml, const char *text, ad_error *error) {
+    const char *space = strstr(text, "\u00a0");
+    if (space) {
+        ad_append(error->message, sizeof error->message,
+                  "; %s has a no-break space, which YAML does not count as a space",
+                  place_of_byte(yaml, text, space - text).text);
+    }
+}
+
 ad_place ad_yaml_place(const ad_yaml *yaml, const yaml_node_t *node) {
     return place_of_line(yaml, node->start_mark.line);
 }
@@ -24,12 +41,8 @@ static ad_status explain(const ad_yaml *yaml, const yaml_parser_t *parser, const
         return AD_OUT_OF_MEMORY(error);
     }
     if (parser->error == YAML_READER_ERROR) {
-        size_t line = 0;
-        for (size_t i = 0; i < parser->problem_offset; i++) {
-            line += text[i] == '\n';
-        }
         return AD_FAIL(error, AD_BAD_INPUT, "%s: %s; save the file as plain text in UTF-8",
-                       place_of_line(yaml, line).text, parser->problem);
+                       place_of_byte(yaml, text, parser->problem_offset).text, parser->problem);
     }
     ad_set_error(error, "%s: invalid YAML: %s", place_of_line(yaml, parser->problem_mark.line).text,
                  parser->problem);

@@ -38,6 +38,10 @@ typedef struct ad_place {
 // "file:line", or the option.
 ad_place ad_yaml_place(const ad_yaml *yaml, const yaml_node_t *node);
 
+// Text pasted from a page may hold a space that looks ordinary and is not. If `text` does, this
+// adds its place to the message.
+void ad_yaml_mention_no_break_space(const ad_yaml *yaml, const char *text, ad_error *error);
+
 // Sets a message of the form "file:line: KEY: expected EXPECTED, found ...".
 void ad_yaml_mismatch(const ad_yaml *yaml, const yaml_node_t *node, const char *key,
                       const char *expected, ad_error *error);

@@ -57,6 +57,7 @@ def test_every_preset_prints_as_a_file_that_means_the_same(aerodock, tmp_path):
         ("uav:\n  mass_kg: 5\n  mass_kg: 6", 4, "duplicate key 'uav.mass_kg'"),
         ("uav:\n  mass_kg: 5\nuav.mass_kg: 6", 4, "duplicate key 'uav.mass_kg'"),
         ("uav:\n\tmass_kg: 5", 3, "spaces, not tabs"),
+        ("uav:\n\u00a0\u00a0mass_kg: 5", 3, "bad.yaml:3 has a no-break space"),
         ("runs: 2.5", 2, "a whole number"),
         ("format: 2", 2, "needs a newer aerodock"),
         ("mission: recovry", 2, "did you mean 'recovery'"),

@@ -40,7 +40,11 @@ function command(written) {
 
 const count = (value) => value.toLocaleString("en-US");
 
-const figure = (value) => (value === null ? "–" : String(Number(value.toPrecision(4))));
+function figure(value) {
+  if (value === null) return "–";
+  const isSmall = value !== 0 && Math.abs(value) < 0.01;
+  return isSmall ? value.toExponential(2) : String(Number(value.toPrecision(4)));
+}
 
 // Enough decimals that one episode in `runs` shows, so a failure never rounds to 100%.
 function percent(share, runs) {

@@ -66,9 +66,9 @@ function distribution(summary, detail, { name, help }, index) {
   const { bins, min_episode: least, max_episode: most } = detail.histograms[index];
   return html("div", { class: "card" }, html("h3", {}, name),
     html("p", { class: "note help" }, help), histogram(bins, figures, range),
-    html("dl", {}, ["mean", "p50", "p95", "max"].map((key) =>
+    html("dl", { class: "figures" }, ["mean", "p50", "p95", "max"].map((key) =>
       html("div", {}, html("dt", {}, key), html("dd", {}, figure(figures[key]))))),
-    html("p", { class: "note small" }, `Least in episode ${least}, most in episode ${most}`));
+    html("p", { class: "note small" }, `Episodes: least ${least}, most ${most}`));
 }
 
 function distributions(summary, detail) {
