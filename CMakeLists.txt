@@ -28,11 +28,11 @@ include(cmake/embed.cmake)
 include(cmake/lanes.cmake)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson nlopt
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson nlopt zlib
   apriltag libexif libjpeg libpng)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/|/src/nn/matmul_")
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/|/src/nn/(matmul|convolution)_")
 add_library(aerodock_library STATIC)
 set_target_properties(aerodock_library PROPERTIES OUTPUT_NAME aerodock)
 aerodock_add_sources(aerodock_library ${library_sources})

@@ -7,12 +7,14 @@
 
 extern const command run_command;
 extern const command presets_command;
+extern const command train_detector_command;
 extern const command settings_command;
 extern const command tune_command;
 
 static const command *const commands[] = {
     &run_command,
     &presets_command,
+    &train_detector_command,
     &settings_command,
     &tune_command,
     NULL,

@@ -1,11 +1,9 @@
 #include "nn/matmul.h"
 
 #include "core/error.h"
+#include "nn/onednn.h"
 
-#include <dnnl.h>
-#include <dnnl_debug.h>
 #include <immintrin.h>
-#include <omp.h>
 #include <stdlib.h>
 
 // A memory object with no buffer of its own is pointed at the caller's for each call.
@@ -18,23 +16,11 @@ struct ad_matmul {
     ad_precision precision;
 };
 
-// Makes `call` unless the plan has already failed.
-#define STEP(plan, call) ((plan)->status = (plan)->status == dnnl_success ? (call) : (plan)->status)
-
-// oneDNN 3 made descriptors opaque and dropped the operation descriptor.
+// oneDNN 3 dropped the operation descriptor.
 #if DNNL_VERSION_MAJOR >= 3
-typedef dnnl_memory_desc_t owned_layout;
-#define LAYOUT_OF(owned) (owned)
-#define DESCRIBE_LAYOUT dnnl_memory_desc_create_with_tag
-#define FREE_LAYOUT(owned) dnnl_memory_desc_destroy(owned)
 #define DESCRIBE_PRODUCT(out, engine, a, b, c, options)                                            \
     dnnl_matmul_primitive_desc_create(out, engine, a, b, NULL, c, options)
 #else
-typedef const dnnl_memory_desc_t *layout;
-typedef dnnl_memory_desc_t owned_layout;
-#define LAYOUT_OF(owned) (&(owned))
-#define DESCRIBE_LAYOUT dnnl_memory_desc_init_by_tag
-#define FREE_LAYOUT(owned) (void)(owned)
 static dnnl_status_t DESCRIBE_PRODUCT(dnnl_primitive_desc_t *out, dnnl_engine_t engine, layout a,
                                       layout b, layout c, const_dnnl_primitive_attr_t options) {
     dnnl_matmul_desc_t product;
@@ -45,13 +31,6 @@ static dnnl_status_t DESCRIBE_PRODUCT(dnnl_primitive_desc_t *out, dnnl_engine_t 
 
 bool ad_has_bf16(void) {
     return __builtin_cpu_supports("avx512bf16");
-}
-
-// oneDNN takes its thread count from OpenMP, both when it plans and when it runs.
-static int swap_thread_count(int threads) {
-    const int before = omp_get_max_threads();
-    omp_set_num_threads(threads);
-    return before;
 }
 
 static owned_layout describe(ad_matmul *plan, int rows, int columns, dnnl_data_type_t type,

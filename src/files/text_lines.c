@@ -1,0 +1,68 @@
+#include "files/text_lines.h"
+
+#include "core/error.h"
+#include "files/file.h"
+
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+
+static ad_status from_utf16(const char *path, ad_bytes *file, ad_error *error) {
+    size_t room = 2 * file->size;
+    char *converted = calloc(room + 1, 1);
+    if (!converted) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    char *from = file->data, *to = converted;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    const bool worked = iconv(converter, &from, &file->size, &to, &room) != (size_t)-1;
+    iconv_close(converter);
+    free(file->data);
+    *file = (ad_bytes){converted, to - converted};
+    return worked ? AD_OK : AD_FAIL(error, AD_BAD_INPUT, "%s is damaged UTF-16 text", path);
+}
+
+ad_status ad_read_text_file(const char *path, size_t limit, char **text, ad_error *error) {
+    ad_bytes file;
+    AD_TRY(ad_read_file(path, limit, &file, error));
+    ad_status status = AD_OK;
+    if (!strncmp(file.data, "\xff\xfe", 2) || !strncmp(file.data, "\xfe\xff", 2)) {
+        status = from_utf16(path, &file, error);
+    }
+    if (status == AD_OK && strlen(file.data) != file.size) {
+        status = AD_FAIL(error, AD_BAD_INPUT, "%s is not UTF-8 text: it holds zero bytes", path);
+    }
+    if (status != AD_OK) {
+        free(file.data);
+        return status;
+    }
+    if (!strncmp(file.data, "\xef\xbb\xbf", 3)) {
+        memmove(file.data, file.data + 3, file.size - 2);
+    }
+    *text = file.data;
+    return AD_OK;
+}
+
+char *ad_trimmed(char *text) {
+    text += strspn(text, " \t");
+    char *end = text + strlen(text);
+    while (end > text && strchr(" \t\x1a", end[-1])) { // DOS ends a file with the last of these
+        *--end = '\0';
+    }
+    return text;
+}
+
+char *ad_next_line(ad_lines *lines) {
+    while (*lines->rest) {
+        char *line = lines->rest;
+        char *end = line + strcspn(line, "\r\n");
+        lines->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
+        lines->number++;
+        *end = '\0';
+        line = ad_trimmed(line);
+        if (*line) {
+            return line;
+        }
+    }
+    return NULL;
+}

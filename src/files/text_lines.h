@@ -1,0 +1,25 @@
+// Text files as editors save them, and their lines.
+#ifndef AD_FILES_TEXT_LINES_H
+#define AD_FILES_TEXT_LINES_H
+
+#include "aerodock/status.h"
+
+#include <stddef.h>
+
+// Reads a file of at most `limit` bytes as a string, less any byte-order mark. One with the mark of
+// UTF-16 comes as UTF-8. Release `text` with free().
+ad_status ad_read_text_file(const char *path, size_t limit, char **text, ad_error *error);
+
+// Set `rest` to a text, which reading cuts into pieces, and zero `number`.
+typedef struct ad_lines {
+    char *rest;
+    int number; // of the last line read, from 1
+} ad_lines;
+
+// The next line that is not blank, without the space around it; NULL after the last.
+char *ad_next_line(ad_lines *lines);
+
+// Cuts off the space at both ends.
+char *ad_trimmed(char *text);
+
+#endif
