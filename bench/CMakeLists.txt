@@ -1,8 +1,12 @@
-# Each bench/NAME.c is the program bench_NAME, which bench/run builds and times.
+# Each bench/NAME.c is the program bench_NAME, which bench/run builds and times. It may have
+# a NAME_lanes.c.
 file(GLOB drivers CONFIGURE_DEPENDS *.c)
+list(FILTER drivers EXCLUDE REGEX "_lanes\\.c$")
 foreach(source ${drivers})
   get_filename_component(name ${source} NAME_WE)
-  add_executable(bench_${name} ${source})
+  file(GLOB wide ${name}_lanes.c)
+  add_executable(bench_${name})
+  aerodock_add_sources(bench_${name} ${source} ${wide})
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(bench_${name} PRIVATE aerodock_library)
 endforeach()

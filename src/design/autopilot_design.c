@@ -22,8 +22,9 @@ static float design_motor_lead(ad_autopilot *pilot) {
     const float led_s = fminf(slower_s, fmaxf(0.02f, slower_s / 3));
     mixer->closing_up = closed_in_a_step(step_s, pilot->frame.lag_up_s);
     mixer->closing_down = closed_in_a_step(step_s, pilot->frame.lag_down_s);
-    mixer->lead_up = fmaxf(1, closed_in_a_step(step_s, led_s) / mixer->closing_up);
-    mixer->lead_down = fmaxf(1, closed_in_a_step(step_s, led_s) / mixer->closing_down);
+    // Both ways alike, or noise on the commands would add up to a steady thrust.
+    mixer->lead_up = closed_in_a_step(step_s, led_s) / mixer->closing_up;
+    mixer->lead_down = closed_in_a_step(step_s, led_s) / mixer->closing_down;
     return fmaxf(0.025f, led_s + 0.5f * step_s);
 }
 
@@ -74,11 +75,14 @@ static void design_geometric_axis(float bandwidth, float observer_ratio, float s
     };
 }
 
-// `response` is the acceleration for a unit of output, and `bandwidth` the velocity loop's.
+// `response` is the acceleration for a unit of output. `bandwidth` suits the velocity loop, which
+// would begin to ring at twice that.
 static void design_pid(const ad_autopilot_design *design, float step_s, float response,
                        float bandwidth, ad_pid *pid, ad_gain_tuner *tuner) {
     const ad_rbf_design *rbf = &design->rbf;
     const float p = bandwidth / response;
+    const float ringing[AD_PID_TERMS] = {1.4f * p, 0.75f * bandwidth * p * step_s,
+                                         0.2f / (response * step_s)};
     const float gains[AD_PID_TERMS] = {
         stated_or(design->pid.p, p),
         stated_or(design->pid.i, p * fminf(1.5f, 0.25f * bandwidth) * step_s),
@@ -89,13 +93,15 @@ static void design_pid(const ad_autopilot_design *design, float step_s, float re
         .velocity_unit_mps = 0.05f,
         .output_unit = 0.5f / response,
         .leak = rbf->leak_per_s * step_s,
+        .max_i_per_p =
+            fmaxf(0.5f * bandwidth * step_s, gains[AD_PID_I] / fmaxf(1e-6f, gains[AD_PID_P])),
     };
     for (int term = 0; term < AD_PID_TERMS; term++) {
         const float gain = design->pid.gain_scale * gains[term];
         pid->gains[term] = gain;
         tuner->rate[term] = rbf->gain_rate_per_s * step_s * gain;
         tuner->min_gain[term] = rbf->min_gain_factor * gain;
-        tuner->max_gain[term] = rbf->max_gain_factor * gain;
+        tuner->max_gain[term] = fmaxf(gain, fminf(rbf->max_gain_factor * gain, ringing[term]));
     }
 }
 
@@ -134,7 +140,7 @@ void ad_design_autopilot(const ad_autopilot_design *design, float step_s, ad_aut
     const float delay_s = design_motor_lead(pilot);
     const float tilting = design_attitude(design, delay_s, pilot);
     const ad_geometric_design *geometric = &design->geometric;
-    const float level = stated_or(geometric->level_radps, fminf(3, 0.26f * tilting));
+    const float level = stated_or(geometric->level_radps, fminf(3, 0.29f * tilting));
     const float vertical = stated_or(geometric->vertical_radps, fminf(4, 0.14f / delay_s));
     design_geometric_axis(level, geometric->observer_ratio, step_s, &pilot->geometric.level);
     design_geometric_axis(vertical, geometric->observer_ratio, step_s, &pilot->geometric.vertical);

@@ -19,12 +19,15 @@ typedef struct lander_state {
     whole phase, go_arounds;
     approach now;
     vec3 reference, reference_velocity; // the path, for the feet, relative to the pad
+    vec3 mean_up; // the UAV's steady lean, which puts its feet ahead of or behind its centre
     pad_estimate estimate;
 } lander_state;
 
 static inline void lander_reset(const ad_lander *lander, lander_state *state,
                                 const own_motion *own) {
-    *state = (lander_state){.phase = splat_whole(AD_RENDEZVOUS), .now.unseen_s = splat(1e3f)};
+    *state = (lander_state){.phase = splat_whole(AD_RENDEZVOUS),
+                            .now.unseen_s = splat(1e3f),
+                            .mean_up = up_of(own->attitude)};
     pad_filter_reset(&lander->filter, &state->estimate, own);
 }
 
@@ -32,11 +35,15 @@ AD_INLINE void lander_begin_tick(const ad_lander *lander, lander_state *state,
                                  const own_motion *own) {
     pad_filter_predict(&lander->filter, &state->estimate, own);
     state->now.unseen_s += lander->filter.step_s;
+    const float smoothing_s = 1;
+    state->mean_up = add_scaled(state->mean_up, sub(state->estimate.up[0], state->mean_up),
+                                splat(lander->filter.step_s / smoothing_s));
 }
 
-AD_INLINE vec3 feet_over_pad(const ad_lander *lander, const pad_estimate *estimate) {
-    const vec3 offset = pad_state(estimate, PAD_OFFSET);
-    return (vec3){-offset.x, -offset.y, -offset.z - lander->leg_m};
+AD_INLINE vec3 feet_over_pad(const ad_lander *lander, const lander_state *state) {
+    return scale(
+        add_scaled(pad_state(&state->estimate, PAD_OFFSET), state->mean_up, splat(lander->leg_m)),
+        splat(-1));
 }
 
 AD_INLINE vec3 velocity_over_pad(const pad_estimate *estimate) {
@@ -48,7 +55,7 @@ static inline void lander_take_report(const ad_lander *lander, lander_state *sta
                                       const platform_report *report) {
     const mask first = report->valid & none_of(state->estimate.started);
     pad_filter_take_report(&lander->filter, &state->estimate, report);
-    state->reference = pick_vec3(first, feet_over_pad(lander, &state->estimate), state->reference);
+    state->reference = pick_vec3(first, feet_over_pad(lander, state), state->reference);
     state->reference_velocity =
         pick_vec3(first, velocity_over_pad(&state->estimate), state->reference_velocity);
 }
@@ -68,7 +75,7 @@ AD_INLINE void update_approach(const ad_lander *lander, lander_state *state) {
     const float dt = lander->filter.step_s;
     const float smoothing_s = 0.05f;
     approach *now = &state->now;
-    now->position = feet_over_pad(lander, &state->estimate);
+    now->position = feet_over_pad(lander, state);
     now->velocity =
         add_scaled(now->velocity, sub(velocity_over_pad(&state->estimate), now->velocity),
                    splat(dt / (dt + smoothing_s)));
@@ -133,7 +140,8 @@ static inline setpoint lander_guide(const ad_lander *lander, lander_state *state
     const mask started = state->estimate.started;
     const vec3 error = sub(state->reference, state->now.position);
     const vec3 velocity = add(pad_state(&state->estimate, PAD_VELOCITY), state->reference_velocity);
-    const vec3 acceleration = advance_path(lander, state);
+    const vec3 acceleration =
+        add(pad_state(&state->estimate, PAD_ACCELERATION), advance_path(lander, state));
     const real faded = (state->now.in_phase_s + lander->filter.step_s) * (1 / lander->fade_s);
     return (setpoint){
         .position_error = pick_vec3(started, error, vec3_zero()),

@@ -1,8 +1,8 @@
 // A Kalman filter for where a moving pad is from the UAV, out of measurements that arrive late.
 //
-// Each axis has three states: the pad's offset, the pad's velocity, and the amount by which the two
-// vehicles' GNSS positions disagree. A measurement of age a is a measurement of the present state
-// through offset(t - a) = offset - a * pad velocity + the UAV's own travel since then.
+// Each axis has four states: the pad's offset, velocity and acceleration, and the amount by which
+// the two vehicles' GNSS positions disagree. A measurement of age a is one of the present state,
+// through offset(t - a) = offset - a velocity + a^2/2 acceleration + the UAV's own travel since.
 #ifndef AD_FLIGHT_PAD_FILTER_H
 #define AD_FLIGHT_PAD_FILTER_H
 
@@ -32,11 +32,11 @@ typedef struct ad_pad_filter {
     // Standard deviations
     float velocity_sigma_mps, attitude_sigma_rad, gnss_sigma_m;
     float disagreement_sigma_m[3];
-    // Variances gained in a second, by the pad's velocity and by the disagreement
-    float manoeuvre_m2ps3, drift_m2ps;
+    // Variances gained in a second, by the pad's velocity and acceleration and by the disagreement
+    float jostle_m2ps3, manoeuvre_m2ps5, drift_m2ps;
 } ad_pad_filter;
 
-enum { PAD_OFFSET, PAD_VELOCITY, PAD_DISAGREEMENT, PAD_STATES };
+enum { PAD_OFFSET, PAD_VELOCITY, PAD_ACCELERATION, PAD_DISAGREEMENT, PAD_STATES };
 
 typedef struct axis_estimate {
     real mean[PAD_STATES];
@@ -73,11 +73,18 @@ AD_INLINE void predict_axis(const ad_pad_filter *filter, axis_estimate *axis, re
     const float travel_sigma = dt * filter->velocity_sigma_mps;
     real(*p)[PAD_STATES] = axis->covariance;
     axis->mean[PAD_OFFSET] += dt * axis->mean[PAD_VELOCITY] - travel;
+    axis->mean[PAD_VELOCITY] += dt * axis->mean[PAD_ACCELERATION];
+    // Those two lines, in turn, for the covariance.
     p[0][0] += dt * (2.0f * p[0][1] + dt * p[1][1]) + travel_sigma * travel_sigma;
     p[0][1] += dt * p[1][1];
     p[0][2] += dt * p[1][2];
-    p[1][1] += dt * filter->manoeuvre_m2ps3;
-    p[2][2] += dt * filter->drift_m2ps;
+    p[0][3] += dt * p[1][3];
+    p[0][1] += dt * p[0][2];
+    p[1][1] += dt * (2.0f * p[1][2] + dt * p[2][2] + filter->jostle_m2ps3);
+    p[1][2] += dt * p[2][2];
+    p[1][3] += dt * p[2][3];
+    p[2][2] += dt * filter->manoeuvre_m2ps5;
+    p[3][3] += dt * filter->drift_m2ps;
 }
 
 // Call once a tick, before that tick's measurements.
@@ -97,21 +104,43 @@ static inline void pad_filter_predict(const ad_pad_filter *filter, pad_estimate 
     history_push(estimate->up, filter->depth, body.z);
 }
 
-// Takes in one number, which measures the states weighted by `h`.
-AD_INLINE void correct_axis(axis_estimate *axis, mask valid, vec3 h, real measured, real variance) {
+// What a sensor measures of one axis: its offset, velocity and acceleration by these weights, and
+// its disagreement if it is a GNSS position.
+typedef struct axis_reading {
+    vec3 weights;
+    bool by_gnss;
+} axis_reading;
+
+AD_INLINE real reading_of(axis_reading reading, real offset, real velocity, real acceleration,
+                          real disagreement) {
+    const real motion = dot(reading.weights, (vec3){offset, velocity, acceleration});
+    return reading.by_gnss ? motion + disagreement : motion;
+}
+
+AD_INLINE axis_reading past_offset(real age_s, bool by_gnss) {
+    return (axis_reading){{splat(1), -age_s, 0.5f * age_s * age_s}, by_gnss};
+}
+
+// Takes in one number.
+AD_INLINE void correct_axis(axis_estimate *axis, mask valid, axis_reading h, real measured,
+                            real variance) {
     real(*p)[PAD_STATES] = axis->covariance;
-    const real shared[PAD_STATES] = {dot(h, (vec3){p[0][0], p[0][1], p[0][2]}),
-                                     dot(h, (vec3){p[0][1], p[1][1], p[1][2]}),
-                                     dot(h, (vec3){p[0][2], p[1][2], p[2][2]})};
-    const real weight = 1.0f / (dot(h, (vec3){shared[0], shared[1], shared[2]}) + variance);
-    const real surprise = measured - dot(h, (vec3){axis->mean[0], axis->mean[1], axis->mean[2]});
-#pragma GCC unroll 3
+    real *mean = axis->mean;
+    const real shared[PAD_STATES] = {reading_of(h, p[0][0], p[0][1], p[0][2], p[0][3]),
+                                     reading_of(h, p[0][1], p[1][1], p[1][2], p[1][3]),
+                                     reading_of(h, p[0][2], p[1][2], p[2][2], p[2][3]),
+                                     reading_of(h, p[0][3], p[1][3], p[2][3], p[3][3])};
+    const real spread = reading_of(h, shared[0], shared[1], shared[2], shared[3]) + variance;
+    const real expected = reading_of(h, mean[0], mean[1], mean[2], mean[3]);
+    const real weight = pick(valid, 1.0f / spread, splat(0));
+    const real surprise = pick(valid, measured - expected, splat(0));
+#pragma GCC unroll 4
     for (int i = 0; i < PAD_STATES; i++) {
         const real gain = shared[i] * weight;
-        axis->mean[i] = pick(valid, axis->mean[i] + gain * surprise, axis->mean[i]);
-#pragma GCC unroll 3
+        mean[i] += gain * surprise;
+#pragma GCC unroll 4
         for (int j = i; j < PAD_STATES; j++) {
-            p[i][j] = pick(valid, p[i][j] - gain * shared[j], p[i][j]);
+            p[i][j] -= gain * shared[j];
         }
     }
 }
@@ -120,9 +149,9 @@ AD_INLINE void correct_axis(axis_estimate *axis, mask valid, vec3 h, real measur
 AD_INLINE void start_axis(axis_estimate *axis, mask first, real offset, real velocity,
                           float disagreement_sigma) {
     const float unknown = disagreement_sigma * disagreement_sigma;
-    const real mean[PAD_STATES] = {offset, velocity, splat(0)};
+    const real mean[PAD_STATES] = {offset, velocity, splat(0), splat(0)};
     const float covariance[PAD_STATES][PAD_STATES] = {
-        {unknown + 1, 0, -unknown}, {0, 1, 0}, {0, 0, unknown}};
+        {unknown + 1, 0, 0, -unknown}, {0, 1, 0, 0}, {0, 0, 0.3f, 0}, {0, 0, 0, unknown}};
     for (int i = 0; i < PAD_STATES; i++) {
         axis->mean[i] = pick(first, mean[i], axis->mean[i]);
         for (int j = i; j < PAD_STATES; j++) {
@@ -138,16 +167,16 @@ static inline void pad_filter_take_report(const ad_pad_filter *filter, pad_estim
     const mask first = report->valid & none_of(estimate->started);
     // The pad may have changed speed since it reported.
     const real velocity_variance = filter->velocity_sigma_mps * filter->velocity_sigma_mps +
-                                   filter->manoeuvre_m2ps3 * report->age_s;
+                                   filter->jostle_m2ps3 * report->age_s;
+    const axis_reading past_velocity = {{splat(0), splat(1), -report->age_s}, false};
     for (int i = 0; i < 3; i++) {
         axis_estimate *axis = &estimate->axis[i];
         if (any(first)) {
             start_axis(axis, first, offset[i] + velocity[i] * report->age_s, velocity[i],
                        filter->disagreement_sigma_m[i]);
         }
-        correct_axis(axis, report->valid, (vec3){splat(0), splat(1), splat(0)}, velocity[i],
-                     velocity_variance);
-        correct_axis(axis, report->valid, (vec3){splat(1), -report->age_s, splat(1)}, offset[i],
+        correct_axis(axis, report->valid, past_velocity, velocity[i], velocity_variance);
+        correct_axis(axis, report->valid, past_offset(report->age_s, true), offset[i],
                      splat(filter->gnss_sigma_m * filter->gnss_sigma_m));
     }
     estimate->started |= report->valid;
@@ -172,7 +201,7 @@ static inline mask pad_filter_take_sighting(const ad_pad_filter *filter, pad_est
         floor_m2 + range2 * (square(sighting->bearing_sigma_rad) +
                              filter->attitude_sigma_rad * filter->attitude_sigma_rad);
     const real along = square(sighting->range_sigma_m) / range2;
-    const vec3 h = {splat(1), -sighting->age_s, splat(0)};
+    const axis_reading h = past_offset(sighting->age_s, false);
     correct_axis(&estimate->axis[0], usable, h, offset.x, across + along * square(ray.x));
     correct_axis(&estimate->axis[1], usable, h, offset.y, across + along * square(ray.y));
     correct_axis(&estimate->axis[2], usable, h, offset.z, across + along * square(ray.z));

@@ -27,15 +27,20 @@ static inline void pid_reset(const ad_pid *pid, pid_state *state) {
     }
 }
 
+// Eq. 34, for a new error. `terms` may be the state's own.
+AD_INLINE void pid_terms(const pid_state *state, real error, real terms[AD_PID_TERMS]) {
+    const real change = error - state->terms[AD_PID_I];
+    terms[AD_PID_D] = change - state->terms[AD_PID_P];
+    terms[AD_PID_P] = change;
+    terms[AD_PID_I] = error;
+}
+
 // Clipping the sum itself would lose proportional action that is later taken back in full, and
 // throw the output to the other side. So only the output is clipped, and integration pauses.
 AD_INLINE real pid_step(const ad_pid *pid, pid_state *state, real error) {
-    const real change = error - state->terms[AD_PID_I];
-    state->terms[AD_PID_D] = change - state->terms[AD_PID_P];
-    state->terms[AD_PID_P] = change;
-    state->terms[AD_PID_I] = error;
+    pid_terms(state, error, state->terms);
     const mask winding_up = (state->sum - state->output) * error > 0.0f;
-    state->sum += state->gains[AD_PID_P] * change +
+    state->sum += state->gains[AD_PID_P] * state->terms[AD_PID_P] +
                   pick(winding_up, splat(0), state->gains[AD_PID_I] * error) +
                   state->gains[AD_PID_D] * state->terms[AD_PID_D];
     const real output = clamp(state->sum, pid->min_output, pid->max_output);

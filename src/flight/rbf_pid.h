@@ -17,6 +17,7 @@ typedef struct ad_gain_tuner {
     float rate[AD_PID_TERMS]; // eta, for each gain
     float leak;               // the share of a gain's change that is forgotten in a step
     float min_gain[AD_PID_TERMS], max_gain[AD_PID_TERMS];
+    float max_i_per_p; // beyond it the loop would swing slowly
 } ad_gain_tuner;
 
 typedef struct tuner_state {
@@ -29,8 +30,9 @@ static inline void tuner_reset(tuner_state *state) {
     state->past_velocity[0] = state->past_velocity[1] = splat(0);
 }
 
-// Call before pid_step(), with the same error. `velocity` is the plant's output y, measured from
-// the path's own velocity so that the network sees the same range at any cruising speed.
+// Call with each error that pid_step() gets, just before it. `velocity` is the plant's output y,
+// measured from the path's own velocity so that the network sees the same range at any cruising
+// speed.
 static inline void tune_gains(const ad_gain_tuner *tuner, const ad_pid *pid, tuner_state *state,
                               pid_state *loop, real velocity, real error) {
     const float per_unit = 1 / tuner->velocity_unit_mps;
@@ -43,16 +45,20 @@ static inline void tune_gains(const ad_gain_tuner *tuner, const ad_pid *pid, tun
     state->past_velocity[1] = state->past_velocity[0];
     state->past_velocity[0] = y;
 
-    // More tilt or throttle always gives more speed, whatever the network believes.
-    const real descent = clamp(error * per_unit, -1, 1) * clamp(response.jacobian, 0.1f, 1);
+    // More tilt or throttle always gives more speed, so the network gives only the Jacobian's size.
+    const float usual_jacobian = 0.04f;
+    const real sensitivity = clamp(absolute(response.jacobian) * (1 / usual_jacobian), 0.2f, 2);
+    const real descent = clamp(error * per_unit, -1, 1) * sensitivity;
+    real terms[AD_PID_TERMS];
+    pid_terms(loop, error, terms);
     for (int term = 0; term < AD_PID_TERMS; term++) {
-        // The terms are the last sample's: those made the output change that this error answers.
-        const real change =
-            tuner->rate[term] * descent * clamp(loop->terms[term] * per_unit, -1, 1) +
-            tuner->leak * (pid->gains[term] - loop->gains[term]);
+        const real change = tuner->rate[term] * descent * clamp(terms[term] * per_unit, -1, 1) +
+                            tuner->leak * (pid->gains[term] - loop->gains[term]);
         loop->gains[term] =
             clamp(loop->gains[term] + change, tuner->min_gain[term], tuner->max_gain[term]);
     }
+    loop->gains[AD_PID_I] =
+        lesser(tuner->max_i_per_p * loop->gains[AD_PID_P], loop->gains[AD_PID_I]);
 }
 
 #endif

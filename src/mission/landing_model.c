@@ -133,7 +133,8 @@ static void prepare_filter(const ad_landing_settings *settings, ad_pad_filter *f
     for (int axis = 0; axis < 3; axis++) {
         filter->disagreement_sigma_m[axis] = 0.1f + sensors->gnss_disagreement_m[axis] / sqrtf(3);
     }
-    filter->manoeuvre_m2ps3 = 0.01f;
+    filter->jostle_m2ps3 = 0.002f;
+    filter->manoeuvre_m2ps5 = 0.006f;
     filter->drift_m2ps = 0.003f;
 }
 

@@ -108,6 +108,13 @@ static ad_multirotor_design platform_hexacopter(void) {
     };
 }
 
+// A deck should move smoothly more than it should keep to its path.
+static ad_autopilot_design platform_control(void) {
+    ad_autopilot_design control = ad_autopilot_defaults();
+    control.geometric.observer_ratio = 1;
+    return control;
+}
+
 ad_landing_settings ad_landing_defaults(void) {
     return (ad_landing_settings){
         .time_limit_s = 120,
@@ -116,7 +123,7 @@ ad_landing_settings ad_landing_defaults(void) {
                     .speed_mps = 1,
                     .heading_deg = NAN,
                     .altitude_m = 30,
-                    .control = ad_autopilot_defaults()},
+                    .control = platform_control()},
         .deck = {.radius_m = 0.55f,
                  .height_m = 0.25f,
                  .friction = 0.8f,

@@ -41,7 +41,9 @@ static const ad_param rbf[] = {
               "how fast the gains adapt (eq. 40-42), as a share of their initial values"),
     AD_NUMBER(ad_rbf_design, leak_per_s, 0, 10, "how fast they return to those values"),
     AD_NUMBER(ad_rbf_design, min_gain_factor, 0.01f, 1, "their lower bound, as a factor on those"),
-    AD_NUMBER(ad_rbf_design, max_gain_factor, 1, 100, "their upper bound"),
+    AD_NUMBER(
+        ad_rbf_design, max_gain_factor, 1, 100,
+        "their upper bound; they also stop short of gains at which this vehicle would oscillate"),
     {0},
 };
 
@@ -126,11 +128,11 @@ ad_autopilot_design ad_autopilot_defaults(void) {
         .rbf = {.basis = AD_RBF_GAUSSIAN,
                 .learning_rate = 0.25f,
                 .momentum = {0.05f, 0.01f},
-                .gain_rate_per_s = 2,
+                .gain_rate_per_s = 0.4f,
                 .leak_per_s = 0.02f,
                 .min_gain_factor = 1.0f / 3,
                 .max_gain_factor = 3},
-        .geometric = {.level_radps = NAN, .vertical_radps = NAN, .observer_ratio = 1.5f},
+        .geometric = {.level_radps = NAN, .vertical_radps = NAN, .observer_ratio = 2},
     };
 }
 

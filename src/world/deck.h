@@ -100,7 +100,7 @@ typedef struct contact_problem {
     mask over_deck[AD_FEET];
 } contact_problem;
 
-AD_INLINE void pose_contact(const ad_deck *deck, float step_s, const deck_view *view,
+AD_INLINE void pose_contact(const ad_deck *deck, float step_s, const deck_view *view, mask near,
                             const multirotor *platform, const multirotor *uav,
                             contact_problem *problem) {
     const real tilting = step_s * greater(uav->inverse_inertia.x, uav->inverse_inertia.y);
@@ -114,13 +114,14 @@ AD_INLINE void pose_contact(const ad_deck *deck, float step_s, const deck_view *
     problem->speed_per_force = moving;
     problem->rate_per_torque = (vec3){tilting, tilting, yawing};
     problem->force_per_speed = (vec3){sideways, sideways, 1.0f / (moving + tilting * span2)};
+#pragma GCC unroll 4
     for (int foot = 0; foot < AD_FEET; foot++) {
         problem->lever[foot] = foot_lever(deck, view, foot);
         const vec3 at = add(view->position, problem->lever[foot]);
         // A foot above the deck may close its gap in the next step; one below is eased back out.
         problem->least_rise[foot] =
             at.z * pick(at.z > 0.0f, splat(-1 / step_s), splat(-0.2f / step_s));
-        problem->over_deck[foot] = (level_square(at) < deck->radius_m * deck->radius_m) &
+        problem->over_deck[foot] = near & (level_square(at) < deck->radius_m * deck->radius_m) &
                                    (at.z > -deck->leg_m) & (view->attitude.z.z > 0.5f);
     }
 }
@@ -129,8 +130,12 @@ AD_INLINE void relax_foot(const ad_deck *deck, contact_problem *problem, int foo
     vec3 excess = add(problem->velocity, cross(problem->rate, problem->lever[foot]));
     excess.z -= problem->least_rise[foot];
     vec3 wanted = sub(*force, per_axis(excess, problem->force_per_speed));
-    wanted.z = pick(problem->over_deck[foot], greater(splat(0), wanted.z), splat(0));
-    wanted = level_limited(wanted, deck->friction * wanted.z);
+    wanted = pick_vec3(problem->over_deck[foot] & (wanted.z > 0.0f), wanted, vec3_zero());
+    const real grip = deck->friction * wanted.z;
+    const mask slipping = level_square(wanted) > grip * grip;
+    if (any(slipping)) {
+        wanted = pick_vec3(slipping, level_limited(wanted, grip), wanted);
+    }
     const vec3 change = sub(wanted, *force);
     problem->velocity = add_scaled(problem->velocity, change, problem->speed_per_force);
     problem->rate =
@@ -149,30 +154,27 @@ static inline void settle_contact(const ad_deck *deck, float step_s, const deck_
                                   mask near, multirotor *platform, multirotor *uav,
                                   deck_contact *contact) {
     contact_problem problem;
-    pose_contact(deck, step_s, view, platform, uav, &problem);
-    deck_contact next = *contact;
-    for (int sweep = 0; sweep < 2 * AD_FEET; sweep++) {
-        static const int diagonals_first[2 * AD_FEET] = {0, 3, 1, 2, 2, 1, 3, 0};
-        const int foot = diagonals_first[sweep];
-        relax_foot(deck, &problem, foot, &next.foot_force[foot]);
+    pose_contact(deck, step_s, view, near, platform, uav, &problem);
+    // One sweep a step is enough, because it starts from the last step's forces.
+    static const int diagonals_first[AD_FEET] = {0, 3, 1, 2};
+#pragma GCC unroll 4
+    for (int i = 0; i < AD_FEET; i++) {
+        relax_foot(deck, &problem, diagonals_first[i], &contact->foot_force[diagonals_first[i]]);
     }
-    next.force = next.torque = vec3_zero();
+    vec3 force = vec3_zero(), torque = vec3_zero();
+#pragma GCC unroll 4
     for (int foot = 0; foot < AD_FEET; foot++) {
-        next.force = add(next.force, next.foot_force[foot]);
-        next.torque = add(next.torque, cross(problem.lever[foot], next.foot_force[foot]));
+        force = add(force, contact->foot_force[foot]);
+        torque = add(torque, cross(problem.lever[foot], contact->foot_force[foot]));
     }
-    const mask loaded = near & ((next.force.z > 0.0f) | (contact->force.z > 0.0f));
+    const mask loaded = (force.z > 0.0f) | (contact->force.z > 0.0f);
     surroundings on_platform = {0}, on_uav = {0};
-    add_contact_loads(deck, view, sub(next.force, contact->force),
-                      sub(next.torque, contact->torque), &on_platform, &on_uav);
+    add_contact_loads(deck, view, sub(force, contact->force), sub(torque, contact->torque),
+                      &on_platform, &on_uav);
     amend_step(platform, loaded, &on_platform, step_s);
     amend_step(uav, loaded, &on_uav, step_s);
-    for (int foot = 0; foot < AD_FEET; foot++) {
-        contact->foot_force[foot] =
-            pick_vec3(loaded, next.foot_force[foot], contact->foot_force[foot]);
-    }
-    contact->force = pick_vec3(loaded, next.force, contact->force);
-    contact->torque = pick_vec3(loaded, next.torque, contact->torque);
+    contact->force = force;
+    contact->torque = pick_vec3(loaded, torque, contact->torque);
 }
 
 static inline mask every_foot_on_deck(const ad_deck *deck, const deck_view *view) {
