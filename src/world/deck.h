@@ -155,10 +155,10 @@ static inline void settle_contact(const ad_deck *deck, float step_s, const deck_
                                   deck_contact *contact) {
     contact_problem problem;
     pose_contact(deck, step_s, view, near, platform, uav, &problem);
-    // One sweep a step is enough, because it starts from the last step's forces.
-    static const int diagonals_first[AD_FEET] = {0, 3, 1, 2};
-#pragma GCC unroll 4
-    for (int i = 0; i < AD_FEET; i++) {
+    // There and back, so that no foot is favoured.
+    static const int diagonals_first[] = {0, 3, 1, 2, 1, 3, 0};
+#pragma GCC unroll 7
+    for (unsigned i = 0; i < sizeof diagonals_first / sizeof(int); i++) {
         relax_foot(deck, &problem, diagonals_first[i], &contact->foot_force[diagonals_first[i]]);
     }
     vec3 force = vec3_zero(), torque = vec3_zero();

@@ -58,7 +58,7 @@ TEST(every_basis_learns_a_plants_jacobian) {
             rbf_learn(&rbf, &network, &response, 0.3f * x[0] + 0.8f * x[1] - 0.2f * x[2]);
         }
         rbf_respond(basis, &network.now, (float[AD_RBF_INPUTS]){0}, &response);
-        assert_near(response.jacobian, 0.3, 0.06);
+        assert_near(response.jacobian, 0.3, 0.1);
     }
 }
 

@@ -9,7 +9,7 @@ MASS, GRAVITY, THRUST, ARM, STEP = 1.023, 9.80665, 1.3555e-5, 0.22225, 0.01
 HOVER = math.sqrt(MASS * GRAVITY / (4 * THRUST))
 
 
-def fly(rotor_drag_per_s):
+def fly(rotor_drag_per_s, rhythms):
     angles = [math.pi / 4 + i * math.pi / 2 for i in range(4)]
     drag = 0.5 * 1.225 * 0.03
     parameters = {
@@ -28,14 +28,16 @@ def fly(rotor_drag_per_s):
     }
     quad = Multirotor(parameters, integrator_kwargs={"rtol": 1e-10, "atol": 1e-12})
     quad.weight = np.array([0, 0, -MASS * GRAVITY])
-    state = {"x": np.zeros(3), "v": np.zeros(3), "q": np.array([0, 0, 0, 1.0]), "w": np.zeros(3)}
+    state = {"x": np.zeros(3), "v": np.zeros(3), "q": np.array([0, 0, 0, 1.0])}
+    state |= {"w": np.array([0.5, -0.3, 0])}
     state |= {"wind": np.array([2, -1, 0.5]), "rotor_speeds": np.full(4, HOVER)}
     for step in range(300):
-        speeds = [HOVER + 40 * math.cos((5 + 2 * i) * step * STEP) + 10 * (i % 2) for i in range(4)]
+        swings = [40 * math.cos((5 + 2 * (i % rhythms)) * step * STEP) for i in range(4)]
+        speeds = [HOVER + swing + 10 * (i % 2) for i, swing in enumerate(swings)]
         state = quad.step(state, {"cmd_motor_speeds": np.array(speeds)}, STEP)
     return [*state["x"], *state["v"], *np.roll(state["q"], 1), *state["w"]]
 
 
 if __name__ == "__main__":
-    for rotor_drag in (0, 0.15):
-        print("{" + ", ".join(f"{value:.6f}" for value in fly(rotor_drag)) + "},")
+    for flight in (fly(0, 4), fly(0.15, 2)):
+        print("{" + ", ".join(f"{value:.6f}" for value in flight) + "},")

@@ -15,18 +15,21 @@ static ad_piloted prepared(ad_multirotor_design design) {
 
 // The largest difference in position, velocity, quaternion or rate after the 3 s of tumbling flight
 // that rotorpy_flight.py gives RotorPy. That has no gyroscopic torque from its rotors.
-static double distance_from(const double expected[STATE_SIZE], float rotor_drag_per_s) {
+static double distance_from(const double expected[STATE_SIZE], float rotor_drag_per_s,
+                            int rhythms) {
     ad_multirotor_design design = ad_mission_quad();
     design.rotor_inertia_kgm2 = 0;
     design.rotor_drag_per_s = rotor_drag_per_s;
     const ad_piloted model = prepared(design);
     piloted quad;
     piloted_reset(&model, &quad, as_designed, 0, vec3_zero());
+    quad.craft.body.rate = (vec3){0.5f, -0.3f, 0};
     const double hover = quad.craft.rotor_speed[0];
     const surroundings outside = only_wind((vec3){2, -1, 0.5f});
     for (int step = 0; step < 300; step++) {
         for (int i = 0; i < 4; i++) {
-            const double speed = hover + 40 * cos((5 + 2 * i) * step * 0.01) + 10 * (i % 2);
+            const double speed =
+                hover + 40 * cos((5 + 2 * (i % rhythms)) * step * 0.01) + 10 * (i % 2);
             quad.pilot.mixer.throttle[i] = throttle_for_speed(&model.pilot.frame, speed);
         }
         piloted_move(&model, &quad, &outside);
@@ -45,19 +48,20 @@ static double distance_from(const double expected[STATE_SIZE], float rotor_drag_
 }
 
 static const double rotorpy[2][STATE_SIZE] = {
-    {-4.053571, -12.062730, -3.158813, -3.298364, -7.630299, -1.912046, 0.810414, 0.229223,
-     -0.167003, 0.512636, 1.312482, 0.038142, 0.690049},
-    {-2.877849, -11.336420, -2.658944, -2.412688, -6.897869, -1.456713, 0.878162, 0.275336,
-     -0.184664, 0.344850, 1.293490, -0.065226, 0.367530},
+    {-10.100562, -22.987376, -16.533984, -5.642137, -15.851112, -14.203138, 0.368226, 0.602161,
+     -0.507970, 0.493739, 1.836892, 0.293083, 0.690049},
+    {-5.270730, -18.235159, -6.380692, -1.986569, -15.523323, -7.772524, 0.609082, 0.626553,
+     -0.285619, 0.393539, 0.577498, 0.080597, 0.393475},
 };
 
 TEST(open_loop_flight_matches_rotorpy) {
-    assert_between(distance_from(rotorpy[0], 0), 0, 1e-3);
+    assert_between(distance_from(rotorpy[0], 0, 4), 0, 1e-3);
 }
 
-// RotorPy applies it at each hub, so rotors at different speeds add a small yaw torque there.
-TEST(rotor_drag_nearly_matches_rotorpy) {
-    assert_between(distance_from(rotorpy[1], 0.15f), 0, 0.1);
+// RotorPy applies it at each hub, which adds a yaw torque unless opposite rotors turn alike, as
+// here.
+TEST(rotor_drag_matches_rotorpy) {
+    assert_between(distance_from(rotorpy[1], 0.15f, 2), 0, 1e-3);
 }
 
 static vec3 angular_momentum(const ad_airframe *frame, const multirotor *craft) {
@@ -159,7 +163,7 @@ TEST(mixer_inverts_any_layout) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(open_loop_flight_matches_rotorpy),
-        cmocka_unit_test(rotor_drag_nearly_matches_rotorpy),
+        cmocka_unit_test(rotor_drag_matches_rotorpy),
         cmocka_unit_test(free_flight_keeps_energy_and_angular_momentum),
         cmocka_unit_test(motors_follow_the_throttle_line_with_their_lag),
         cmocka_unit_test(mixer_inverts_any_layout),
