@@ -7,9 +7,10 @@ start:
   speed_mps: 90.3
   psi_rad: -0.459
 guidance:
-  # aerodock tune recovery-circle --set guidance.law=apf --set step_s=0.05 --evaluations 30000
+  # From the gains of recovery-straight, with a coarse step for speed:
+  # aerodock tune recovery-circle --set guidance.law=apf --set step_s=0.05 --evaluations 24000
   apf:
-    damping_per_s: [1.285, 1.639, 3.541]
-    attraction_per_s: [0.1318, 0.1864, 0.4887]
-    repulsion_per_s: [0.1076, 0.122, 0.1155]
-    repulsion_range_m: [500, 284.7, 97.98]
+    damping_per_s: [1.498, 1.45, 3.211]
+    attraction_per_s: [0.1487, 0.1689, 0.5849]
+    repulsion_per_s: [0.1121, 0.1062, 0.0537]
+    repulsion_range_m: [856.4, 375.3, 128.8]

@@ -10,6 +10,7 @@ start:
   gamma_spread_rad: 0.05
   psi_spread_rad: 0.2
 guidance:
+  # From the mission's default gains, with a coarse step for speed:
   # aerodock tune recovery-straight --set guidance.law=apf --set step_s=0.05 --evaluations 30000
   apf:
     damping_per_s: [18.36, 3.25, 2.403]

@@ -8,9 +8,10 @@ start:
   speed_spread_mps: 50
   psi_spread_rad: 0.8
 guidance:
-  # aerodock tune recovery-wide --set guidance.law=apf --set step_s=0.05 --evaluations 30000
+  # From the gains of recovery-straight, with a coarse step for speed:
+  # aerodock tune recovery-wide --set guidance.law=apf --set step_s=0.05 --evaluations 24000
   apf:
-    damping_per_s: [16.22, 1.227, 2.631]
-    attraction_per_s: [0.1147, 0.1998, 0.4187]
-    repulsion_per_s: [0.176, 0.07417, 0.2044]
-    repulsion_range_m: [125.7, 104.1, 72.3]
+    damping_per_s: [15.4, 2.081, 12.02]
+    attraction_per_s: [0.1107, 0.1797, 0.2894]
+    repulsion_per_s: [0.1987, 0.1557, 0.9724]
+    repulsion_range_m: [565.1, 179.7, 503.5]

@@ -17,7 +17,7 @@ BUILD = ROOT / "build"
 # Vectors, without the time that parsing AVX's intrinsics takes. The other files cover one lane.
 CHECKED_WIDTH = "-DAD_LANES=4"
 
-# A tenth of the analyser's usual paths for each function, in about a fifth of the time.
+# A tenth of the analyser's usual limit on the paths of one function, for speed.
 ANALYSER_LIMIT = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=22500"]
 
 
