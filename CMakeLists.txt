@@ -39,7 +39,7 @@ aerodock_add_sources(aerodock_library ${library_sources})
 target_link_libraries(aerodock_library PUBLIC PkgConfig::LIBRARIES OpenMP::OpenMP_C csv m)
 include(cmake/matmul.cmake)
 
-file(GLOB assets CONFIGURE_DEPENDS presets/*.yaml models/* src/report/web/*)
+file(GLOB assets CONFIGURE_DEPENDS presets/*.yaml models/* src/report/web/* src/files/openfoam/*)
 list(FILTER assets EXCLUDE REGEX "\\.md$")
 find_path(DYGRAPHS dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
 aerodock_embed(aerodock_library ${assets} ${DYGRAPHS}/dygraph.min.js ${DYGRAPHS}/dygraph.min.css)

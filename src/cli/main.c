@@ -10,6 +10,7 @@ extern const command presets_command;
 extern const command train_detector_command;
 extern const command settings_command;
 extern const command tune_command;
+extern const command cfd_command;
 
 static const command *const commands[] = {
     &run_command,
@@ -17,6 +18,7 @@ static const command *const commands[] = {
     &train_detector_command,
     &settings_command,
     &tune_command,
+    &cfd_command,
     NULL,
 };
 

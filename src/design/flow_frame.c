@@ -1,9 +1,9 @@
 #include "design/flow_frame.h"
 
 #include "core/error.h"
+#include "design/axes.h"
 #include "design/flow_survey.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,19 +13,8 @@
 // Solvers mark missing values with numbers such as -999 and -1e300.
 static const float max_speed_mps = 998;
 
-// Rows are the new axes, in the old ones.
-typedef struct rotation {
-    float rows[3][3];
-} rotation;
-
-static const char *const directions[3][2] = {{"forward", "aft"}, {"left", "right"}, {"up", "down"}};
-
-static float dot3(const float a[3], const float b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 static float length3(const float v[3]) {
-    return sqrtf(dot3(v, v));
+    return sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
 }
 
 static void cross3(const float a[3], const float b[3], float out[3]) {
@@ -34,51 +23,11 @@ static void cross3(const float a[3], const float b[3], float out[3]) {
     }
 }
 
-static void turn(const rotation *by, float v[3]) {
-    const float old[3] = {v[0], v[1], v[2]};
-    for (int k = 0; k < 3; k++) {
-        v[k] = dot3(by->rows[k], old);
-    }
-}
-
-static void turn_field(const rotation *by, ad_flow_field *field) {
+static void turn_field(const ad_axes *by, ad_flow_field *field) {
     for (size_t i = 0; i < field->count; i++) {
-        turn(by, field->points[i].position_m);
-        turn(by, field->points[i].velocity_mps);
+        ad_turn(by, field->points[i].position_m);
+        ad_turn(by, field->points[i].velocity_mps);
     }
-}
-
-static ad_status parse_axes(const char *text, rotation *axes, ad_error *error) {
-    *axes = (rotation){0};
-    const char *word = text;
-    int used = 0;
-    for (int column = 0; column < 3; column++) {
-        word += strspn(word, ", ");
-        const size_t size = strcspn(word, ", ");
-        for (int i = 0; i < 6; i++) {
-            const char *name = directions[i / 2][i % 2];
-            if (size == strlen(name) && strncasecmp(word, name, size) == 0) {
-                axes->rows[i / 2][column] = i % 2 ? -1 : 1;
-                used |= 1 << (i / 2);
-            }
-        }
-        word += size;
-    }
-    return used == 7 && !word[strspn(word, " ")]
-               ? AD_OK
-               : AD_FAIL(error, AD_BAD_INPUT,
-                         "--axes '%s' must say where x, y and z point, with one each of "
-                         "forward/aft, left/right and up/down, as in aft,right,up",
-                         text);
-}
-
-static void name_axes(const rotation *axes, ad_flow_field *field) {
-    const char *names[3] = {"", "", ""};
-    for (int i = 0; i < 9; i++) {
-        const float part = axes->rows[i / 3][i % 3];
-        names[i % 3] = part != 0 ? directions[i / 3][part < 0] : names[i % 3];
-    }
-    snprintf(field->axes, sizeof field->axes, "%s,%s,%s", names[0], names[1], names[2]);
 }
 
 // Beside a freestream, air exactly at rest is a wall, or a gap that the exporter filled with zeros.
@@ -104,7 +53,7 @@ static ad_status check_volume(const ad_flow_box *box, ad_error *error) {
         size[k] = box->high[k] - box->low[k];
     }
     for (int k = 0; k < 3; k++) {
-        if (size[k] <= 1e-4F * length3(size)) {
+        if (size[k] <= 1e-4f * length3(size)) {
             return AD_FAIL(error, AD_BAD_INPUT,
                            "every point with a velocity has %c = %g m, and a slice says nothing of "
                            "the air beside it: export a volume",
@@ -122,7 +71,7 @@ static ad_status check_statement(const ad_flow_frame *frame, const ad_typical_fl
         return AD_FAIL(error, AD_BAD_INPUT,
                        "--freestream is 0, but most of the air moves at %.4g m/s", found);
     }
-    if (stated > 0 && fabsf(found - stated) > 0.1F * stated) {
+    if (stated > 0 && fabsf(found - stated) > 0.1f * stated) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "--freestream is %.4g m/s, but most of the air moves at %.4g m/s. For a "
                        "field of the disturbance alone, give --freestream 0",
@@ -134,7 +83,7 @@ static ad_status check_statement(const ad_flow_frame *frame, const ad_typical_fl
                        "give --freestream 0 and " STATE_AXES);
     }
     if (frame->freestream_count == 0 && frame->speed_mps > 0 &&
-        fabsf(logf(found / frame->speed_mps)) > logf(1.5F)) {
+        fabsf(logf(found / frame->speed_mps)) > logf(1.5f)) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "its freestream is %.4g m/s and the carrier flies at %.4g m/s. Set "
                        "carrier.speed_mps, or put the velocity's unit into the header, as in "
@@ -149,12 +98,12 @@ static ad_status check_statement(const ad_flow_frame *frame, const ad_typical_fl
 }
 
 // Right-handed axes whose x is the source's axis that points most nearly upstream.
-static rotation axes_against(const float stream[3]) {
+static ad_axes axes_against(const float stream[3]) {
     int along = 0;
     for (int k = 1; k < 3; k++) {
         along = fabsf(stream[k]) > fabsf(stream[along]) ? k : along;
     }
-    rotation axes = {0};
+    ad_axes axes = {0};
     axes.rows[0][along] = stream[along] > 0 ? -1 : 1;
     axes.rows[2][(along + 2) % 3] = 1;
     cross3(axes.rows[2], axes.rows[0], axes.rows[1]);
@@ -171,20 +120,20 @@ static ad_status find_tilt(const ad_flow_field *field, const ad_flow_frame *fram
                            ad_error *error) {
     ad_flow_box ahead = ad_flow_bounds(field);
     const float speed = frame->freestream_count ? frame->freestream_mps[0] : length3(stream);
-    const float clear_m = 0.7F * (frame->span_m > 0 ? frame->span_m : -ahead.low[0] / 4);
+    const float clear_m = 0.7f * (frame->span_m > 0 ? frame->span_m : -ahead.low[0] / 4);
     const bool has_air_ahead = ahead.high[0] >= clear_m && clear_m > 0;
-    ahead.low[0] = 0.8F * ahead.high[0];
+    ahead.low[0] = 0.8f * ahead.high[0];
     const ad_typical_flow inflow = ad_flow_typical(field, &ahead);
-    const bool measured = has_air_ahead && inflow.spread_mps < 0.003F * fabsf(speed);
+    const bool measured = has_air_ahead && inflow.spread_mps < 0.003f * fabsf(speed);
     if (measured) {
         memcpy(stream, inflow.velocity_mps, sizeof inflow.velocity_mps);
-    } else if (tilt_deg(stream) > 0.5F && frame->freestream_count == 0) {
+    } else if (tilt_deg(stream) > 0.5f && frame->freestream_count == 0) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "the air flows %.2g degrees off its nearest axis, which may be downwash or "
                        "a tilted inflow: give --freestream, as a speed along that axis or as U,V,W",
                        tilt_deg(stream));
     }
-    if (!measured || tilt_deg(stream) < 0.15F) { // less may be the wing's own upwash
+    if (!measured || tilt_deg(stream) < 0.15f) { // less may be the wing's own upwash
         stream[1] = stream[2] = 0;
     }
     const float scale = fabsf(speed) / length3(stream);
@@ -197,8 +146,8 @@ static ad_status find_tilt(const ad_flow_field *field, const ad_flow_frame *fram
 // Turns the field so that `stream` runs along -x, and takes it away.
 static void remove_stream(ad_flow_field *field, const float stream[3]) {
     const float speed = length3(stream), level = hypotf(stream[0], stream[1]);
-    rotation wind = {{{-stream[0] / speed, -stream[1] / speed, -stream[2] / speed},
-                      {stream[1] / level, -stream[0] / level, 0}}};
+    ad_axes wind = {{{-stream[0] / speed, -stream[1] / speed, -stream[2] / speed},
+                     {stream[1] / level, -stream[0] / level, 0}}};
     cross3(wind.rows[0], wind.rows[1], wind.rows[2]);
     field->freestream_mps = speed;
     field->tilt_deg = tilt_deg(stream);
@@ -211,7 +160,7 @@ static void remove_stream(ad_flow_field *field, const float stream[3]) {
 }
 
 // Leaves the disturbance, with x forward. `axes` is what was stated, or else gets a first guess.
-static ad_status face_the_stream(ad_flow_field *field, const ad_flow_frame *frame, rotation *axes,
+static ad_status face_the_stream(ad_flow_field *field, const ad_flow_frame *frame, ad_axes *axes,
                                  ad_error *error) {
     AD_TRY(mark_unknown(field, false, error));
     const ad_flow_box box = ad_flow_bounds(field);
@@ -231,8 +180,8 @@ static ad_status face_the_stream(ad_flow_field *field, const ad_flow_frame *fram
     if (still) {
         return AD_OK;
     }
-    turn(axes, stream);
-    turn(axes, flow.velocity_mps);
+    ad_turn(axes, stream);
+    ad_turn(axes, flow.velocity_mps);
     if (fmaxf(tilt_deg(stream), tilt_deg(flow.velocity_mps)) > 25) {
         return AD_FAIL(error, AD_BAD_INPUT, "the air flows %.0f degrees away from %s",
                        fmaxf(tilt_deg(stream), tilt_deg(flow.velocity_mps)),
@@ -253,18 +202,18 @@ static int downwash_axis(const ad_wake_survey *wake) {
     const int axis = fabsf(wake->inner_mps[1]) > fabsf(wake->inner_mps[0]);
     const float along = wake->inner_mps[axis], across = wake->inner_mps[!axis];
     const float one = wake->side_mps[!axis][0][axis], other = wake->side_mps[!axis][1][axis];
-    const bool plain = fabsf(along) > 2 * fabsf(across) && fabsf(along) > 0.03F * wake->peak_mps;
+    const bool plain = fabsf(along) > 2 * fabsf(across) && fabsf(along) > 0.03f * wake->peak_mps;
     return plain && !(fabsf(one - other) > fabsf(along)) ? axis : -1;
 }
 
 // A carrier pushes air down, which shows which of the two axes across the stream points up.
-static ad_status stand_upright(ad_flow_field *field, const ad_flow_frame *frame, rotation *axes,
+static ad_status stand_upright(ad_flow_field *field, const ad_flow_frame *frame, ad_axes *axes,
                                ad_error *error) {
     ad_wake_survey wake;
     AD_TRY(ad_survey_wake(field, frame->span_m, &wake, error));
     const float width = 2 * wake.reach_m;
     if (wake.peak_mps > 0 && frame->span_m > 0 &&
-        (width > 2.75F * frame->span_m || width < 0.3F * frame->span_m)) {
+        (width > 2.75f * frame->span_m || width < 0.3f * frame->span_m)) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "its vortices reach %.4g m from the origin's line of flight, and the "
                        "carrier's span is %.4g m: check --length-unit, --origin and carrier.span_m",
@@ -283,13 +232,13 @@ static ad_status stand_upright(ad_flow_field *field, const ad_flow_frame *frame,
                        "no plain downwash behind the origin shows which way is up: " STATE_AXES
                        ", and give --origin if the wing's centre is not at 0,0,0");
     }
-    rotation roll = {{{1, 0, 0}}};
+    ad_axes roll = {{{1, 0, 0}}};
     roll.rows[2][axis + 1] = wake.inner_mps[axis] > 0 ? -1 : 1;
     cross3(roll.rows[2], roll.rows[0], roll.rows[1]);
     turn_field(&roll, field);
     for (int k = 0; k < 3; k++) {
         float column[3] = {axes->rows[0][k], axes->rows[1][k], axes->rows[2][k]};
-        turn(&roll, column);
+        ad_turn(&roll, column);
         axes->rows[1][k] = column[1];
         axes->rows[2][k] = column[2];
     }
@@ -302,10 +251,10 @@ static ad_status complete_by_symmetry(ad_flow_field *field, ad_error *error) {
     const ad_flow_box box = ad_flow_bounds(field);
     const float side = box.high[1] > -box.low[1] ? 1 : -1;
     const float longer = fmaxf(box.high[1], -box.low[1]), shorter = fminf(box.high[1], -box.low[1]);
-    if (shorter > 0.75F * longer) {
+    if (shorter > 0.75f * longer) {
         return AD_OK;
     }
-    if (shorter < -0.15F * longer) {
+    if (shorter < -0.15f * longer) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "it begins %.4g m to one side of the carrier: export the air behind the "
                        "fuselage too, or give --origin",
@@ -315,7 +264,7 @@ static ad_status complete_by_symmetry(ad_flow_field *field, ad_error *error) {
     if (!points) {
         return AD_OUT_OF_MEMORY(error);
     }
-    const float edge = fmaxf(shorter, 0) + 1e-5F * longer;
+    const float edge = fmaxf(shorter, 0) + 1e-5f * longer;
     size_t kept = 0;
     for (size_t i = 0; i < field->count; i++) {
         points[kept] = points[i];
@@ -338,27 +287,27 @@ static ad_status complete_by_symmetry(ad_flow_field *field, ad_error *error) {
 // Models are often drawn from the nose, which would put the hazard and the cable in different
 // places.
 static ad_status check_wing(const ad_flow_field *field, float span_m, ad_error *error) {
-    float wing_x_m = 0;
-    AD_TRY(ad_survey_wing(field, span_m, &wing_x_m, error));
-    const bool covered = ad_flow_bounds(field).high[0] > wing_x_m + 0.25F * span_m;
-    if (covered && fabsf(wing_x_m) > 0.25F * span_m) {
+    float wing_x_m[2];
+    AD_TRY(ad_survey_wing(field, span_m, wing_x_m, error));
+    const bool covered = ad_flow_bounds(field).high[0] > wing_x_m[0] + 0.25f * span_m;
+    if (covered && (wing_x_m[0] > 0.25f * span_m || wing_x_m[1] < -0.2f * span_m)) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "the wing seems to be %.3g m %s the origin: give the wing's centre (the "
                        "root's quarter chord) with --origin X,Y,Z",
-                       fabsf(wing_x_m), wing_x_m > 0 ? "ahead of" : "behind");
+                       fabsf(wing_x_m[0]), wing_x_m[0] > 0 ? "ahead of" : "behind");
     }
     return AD_OK;
 }
 
 ad_status ad_flow_to_carrier_frame(ad_flow_field *field, const ad_flow_frame *frame,
                                    ad_error *error) {
-    rotation axes = {0};
+    ad_axes axes = {0};
     if (frame->axes) {
-        AD_TRY(parse_axes(frame->axes, &axes, error));
+        AD_TRY(ad_parse_axes(frame->axes, &axes, error));
     }
     AD_TRY(face_the_stream(field, frame, &axes, error));
     AD_TRY(stand_upright(field, frame, &axes, error));
-    name_axes(&axes, field);
+    ad_name_axes(&axes, field->axes, sizeof field->axes);
     AD_TRY(complete_by_symmetry(field, error));
     field->unknown_count = 0;
     for (size_t i = 0; i < field->count; i++) {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { BINS = 12, CELLS = BINS * BINS * BINS, MIN_WAKE_POINTS = 12 };
+enum { BINS = 12, CELLS = BINS * BINS * BINS, MIN_WAKE_POINTS = 12, MIN_WING_POINTS = 50 };
 
 ad_flow_box ad_flow_bounds(const ad_flow_field *field) {
     ad_flow_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -53,7 +53,7 @@ static int cell_of(const ad_flow_box *box, const ad_flow_point *point) {
     int cell = 0;
     for (int k = 0; k < 3; k++) {
         const float size = box->high[k] - box->low[k], along = point->position_m[k] - box->low[k];
-        cell = cell * BINS + (along < size ? (int)(along / size * (BINS - 0.001F)) : BINS - 1);
+        cell = cell * BINS + (along < size ? (int)(along / size * (BINS - 0.001f)) : BINS - 1);
     }
     return cell;
 }
@@ -114,7 +114,7 @@ static float peak_in(const ad_flow_field *field, const ad_flow_box *box, float *
 
 static void average_inner_flow(const ad_flow_field *field, const ad_flow_box *window,
                                ad_wake_survey *wake) {
-    const float radius = 0.6F * wake->reach_m;
+    const float radius = 0.6f * wake->reach_m;
     double all[3] = {0}, sides[2][2][3] = {{{0}}};
     for (size_t i = 0; i < field->count; i++) {
         const ad_flow_point *point = &field->points[i];
@@ -169,14 +169,14 @@ ad_status ad_survey_wake(const ad_flow_field *field, float span_m, ad_wake_surve
     return AD_OK;
 }
 
-ad_status ad_survey_wing(const ad_flow_field *field, float span_m, float *wing_x_m,
+ad_status ad_survey_wing(const ad_flow_field *field, float span_m, float wing_x_m[2],
                          ad_error *error) {
     float *scratch = malloc(field->count * sizeof *scratch);
     if (!scratch) {
         return AD_OUT_OF_MEMORY(error);
     }
     ad_flow_box outboard = ad_flow_bounds(field);
-    outboard.low[1] = 0.2F * span_m;
+    outboard.low[1] = 0.2f * span_m;
     const float peak = peak_in(field, &outboard, scratch);
     size_t count = 0;
     for (size_t i = 0; i < field->count && peak > 0; i++) {
@@ -185,7 +185,12 @@ ad_status ad_survey_wing(const ad_flow_field *field, float span_m, float *wing_x
             scratch[count++] = point->position_m[0];
         }
     }
-    *wing_x_m = count ? quantile(scratch, count, 0.995) : NAN;
+    wing_x_m[0] = count >= MIN_WING_POINTS ? quantile(scratch, count, 0.995) : NAN;
+    wing_x_m[1] = INFINITY;
     free(scratch);
+    for (size_t i = 0; i < field->count; i++) {
+        const float x_m = field->points[i].position_m[0];
+        wing_x_m[1] = x_m > wing_x_m[0] + 0.01f * span_m && x_m < wing_x_m[1] ? x_m : wing_x_m[1];
+    }
     return AD_OK;
 }

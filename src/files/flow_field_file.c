@@ -7,6 +7,7 @@
 #include "files/units.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const size_t max_file_size = (size_t)4 << 30;
 
@@ -22,10 +23,7 @@ static ad_status parse_statement(const ad_flow_field_options *options, statement
                                     .origin_stated = options->origin,
                                     .span_m = options->span_m,
                                     .speed_mps = options->speed_mps}};
-    if (options->origin && ad_scan_vector(options->origin, stated->origin) != 3) {
-        return AD_FAIL(error, AD_BAD_INPUT, "--origin '%s' is not three numbers, as in 14.5,0,0",
-                       options->origin);
-    }
+    AD_TRY(ad_parse_origin(options->origin, stated->origin, error));
     if (options->freestream) {
         const int count = ad_scan_vector(options->freestream, stated->frame.freestream_mps);
         stated->frame.freestream_count = count;
@@ -36,6 +34,19 @@ static ad_status parse_statement(const ad_flow_field_options *options, statement
         }
     }
     return ad_parse_length_unit(options->unit, &stated->metres, error);
+}
+
+static ad_status read_source(const char *path, ad_bytes bytes, ad_flow_source *source,
+                             ad_error *error) {
+    char start[256];
+    snprintf(start, sizeof start, "%.255s", bytes.data);
+    if (strstr(start, "<VTKFile")) {
+        free(bytes.data);
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "%s is XML VTK: save it as legacy VTK (foamToVTK -legacy) or as CSV", path);
+    }
+    return strcasestr(start, "vtk DataFile") ? ad_read_flow_vtk(path, bytes, source, error)
+                                             : ad_read_flow_table(path, bytes, source, error);
 }
 
 static ad_status place(ad_flow_source *source, const statement *stated, ad_error *error) {
@@ -63,7 +74,7 @@ ad_status ad_flow_field_load(const char *path, const ad_flow_field_options *opti
     ad_bytes bytes;
     AD_TRY(ad_read_file(path, max_file_size, &bytes, error));
     ad_flow_source source = {0};
-    ad_status status = ad_read_flow_table(path, bytes, &source, error);
+    ad_status status = read_source(path, bytes, &source, error);
     if (status == AD_OK) {
         status = place(&source, &stated, error);
         if (status != AD_OK) {

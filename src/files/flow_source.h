@@ -12,8 +12,13 @@ typedef struct ad_flow_source {
     double metres;       // in the unit of its positions; 0 if the file does not say
 } ad_flow_source;
 
-// Takes over `bytes`.
+// What a velocity may be called, in lower case, the likeliest first. Ends with NULL.
+extern const char *const ad_velocity_names[];
+
+// Each takes over `bytes`.
 ad_status ad_read_flow_table(const char *path, ad_bytes bytes, ad_flow_source *source,
                              ad_error *error);
+ad_status ad_read_flow_vtk(const char *path, ad_bytes bytes, ad_flow_source *source,
+                           ad_error *error);
 
 #endif

@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+const char *const ad_velocity_names[] = {
+    "u", "velocity", "vel",          "v", "uvw", "velocities", "velocityvector",
+    "",  "umean",    "meanvelocity", NULL};
+
 typedef struct layout {
     int columns[6]; // position, then velocity
     int mask;       // ParaView's mark for points that it could not sample
@@ -47,12 +51,10 @@ static bool accept_header(const ad_table *table, void *context) {
     static const char *const positions[] = {
         "",         "points", "point", "coordinate", "coordinates", "coord",    "coords",
         "position", "pos",    "c",     "cc",         "cellcenters", "centroid", NULL};
-    static const char *const velocities[] = {"u", "velocity", "vel",          "v",
-                                             "",  "umean",    "meanvelocity", NULL};
     layout *found = context;
     found->mask = ad_table_find(table, "vtkvalidpointmask");
     return find_vector(table, positions, "xyz", found->columns) &&
-           find_vector(table, velocities, "uvw", found->columns + 3);
+           find_vector(table, ad_velocity_names, "uvw", found->columns + 3);
 }
 
 // A column without a unit has that of its vector's others.

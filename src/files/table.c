@@ -260,13 +260,12 @@ static bool at_header(const ad_table *table) {
 static void pass_other_lines(ad_table *table) {
     for (bool in_section = false; *table->next.at; pass_line(&table->next)) {
         const char *line = table->next.at;
-        if (at_header(table)) {
+        // [Data] ends a section too, so that rows under another header are refused, not skipped.
+        if (at_header(table) || starts_with(line, "[Data]")) {
             in_section = false;
         } else if (starts_with(line, "[Name]") || starts_with(line, "[Faces]") ||
                    starts_with(line, "[Lines]")) {
             in_section = true;
-        } else if (in_section && starts_with(line, "[Data]")) {
-            in_section = false; // so that data under another header is refused, not skipped
         } else if (!in_section && !(line[0] == '#' && strchr(" \t\r\n", line[1])) &&
                    !starts_with(line, "```")) {
             return;

@@ -1,6 +1,7 @@
 #include "files/units.h"
 
 #include "core/error.h"
+#include "files/decimal.h"
 
 #include <string.h>
 
@@ -51,4 +52,11 @@ ad_status ad_parse_length_unit(const char *text, double *metres, ad_error *error
         }
     }
     return AD_OK;
+}
+
+ad_status ad_parse_origin(const char *text, float origin[3], ad_error *error) {
+    return !text || ad_scan_vector(text, origin) == 3
+               ? AD_OK
+               : AD_FAIL(error, AD_BAD_INPUT, "--origin '%s' is not three numbers, as in 14.5,0,0",
+                         text);
 }

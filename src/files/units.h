@@ -1,4 +1,4 @@
-// Units that users' files and options come in.
+// The units and origins that users' files come in.
 #ifndef AD_FILES_UNITS_H
 #define AD_FILES_UNITS_H
 
@@ -12,5 +12,8 @@ double ad_metres_per_second_in(const char *name);
 
 // Reads --length-unit. Leaves `metres` alone if `text` is NULL.
 ad_status ad_parse_length_unit(const char *text, double *metres, ad_error *error);
+
+// Reads --origin likewise.
+ad_status ad_parse_origin(const char *text, float origin[3], ad_error *error);
 
 #endif

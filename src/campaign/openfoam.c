@@ -1,0 +1,157 @@
+#include "campaign/openfoam.h"
+
+#include "core/error.h"
+#include "files/file.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_WORDS = 24, POLL_US = 20000, POLLS_PER_WATCH = 10 };
+
+static bool is_on_path(const char *program) {
+    for (const char *folder = getenv("PATH"); folder && *folder; folder += strspn(folder, ":")) {
+        char path[PATH_MAX];
+        const int length = (int)strcspn(folder, ":");
+        snprintf(path, sizeof path, "%.*s/%s", length, folder, program);
+        if (access(path, X_OK) == 0) {
+            return true;
+        }
+        folder += length;
+    }
+    return false;
+}
+
+ad_status ad_find_openfoam(int processes, ad_error *error) {
+    static const char *const programs[] = {
+        "rhoSimpleFoam",  "blockMesh",        "snappyHexMesh", "decomposePar",
+        "reconstructPar", "changeDictionary", "postProcess",   NULL};
+    for (const char *const *program = programs; *program; program++) {
+        if (!is_on_path(*program)) {
+            return AD_FAIL(error, AD_FAILED,
+                           "OpenFOAM is not installed, or its %s is not on the PATH.\n"
+                           "On Debian or Ubuntu: sudo apt-get install openfoam\n"
+                           "Elsewhere, install a release from openfoam.com and source its "
+                           "etc/bashrc.\nWith --write-only, the case is written and not run.",
+                           *program);
+        }
+    }
+    return processes == 1 || is_on_path("mpirun")
+               ? AD_OK
+               : AD_FAIL(error, AD_FAILED,
+                         "mpirun is not on the PATH: install the MPI that OpenFOAM was built "
+                         "with (sudo apt-get install mpi-default-bin), or give --threads 1");
+}
+
+// Starts the command with `env`, and the settings that the user has not made.
+static int add_environment(const char **words) {
+    static const char *const defaults[][2] = {
+        // Debian's package needs this, and does not set it.
+        {"WM_PROJECT_DIR", "WM_PROJECT_DIR=/usr/share/openfoam"},
+        // Ranks that spin on cores of their own would crawl on a machine with other work.
+        {"OMPI_MCA_mpi_yield_when_idle", "OMPI_MCA_mpi_yield_when_idle=1"},
+        {"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_binding_policy=none"},
+        // Open MPI counts cores, and --threads counts hardware threads.
+        {"OMPI_MCA_rmaps_base_oversubscribe", "OMPI_MCA_rmaps_base_oversubscribe=1"},
+        // In a container, the user is often root.
+        {"OMPI_ALLOW_RUN_AS_ROOT", "OMPI_ALLOW_RUN_AS_ROOT=1"},
+        {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"},
+    };
+    int count = 0;
+    words[count++] = "/usr/bin/env";
+    words[count++] = "PWD=/";
+    for (size_t i = 0; i < sizeof defaults / sizeof *defaults; i++) {
+        if (!getenv(defaults[i][0])) {
+            words[count++] = defaults[i][1];
+        }
+    }
+    return count;
+}
+
+// The child has a process group of its own, so that all its ranks can be stopped, and it ends when
+// this process does.
+static pid_t start(const char *const *words, int log) {
+    const pid_t child = fork();
+    if (child == 0) {
+        setpgid(0, 0);
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(log, STDOUT_FILENO);
+        dup2(log, STDERR_FILENO);
+        if (chdir("/") == 0) {
+            execv(words[0], (char *const *)words);
+        }
+        raise(SIGKILL);
+    }
+    return child;
+}
+
+static ad_status wait_for(const ad_foam_call *call, pid_t child, int *outcome, ad_error *error) {
+    for (int polls = 0;; polls++) {
+        const pid_t ended = waitpid(child, outcome, WNOHANG);
+        if (ended != 0) {
+            return ended == child ? AD_OK : AD_FAIL(error, AD_FAILED, "lost track of OpenFOAM: %m");
+        }
+        usleep(POLL_US);
+        const ad_status status =
+            polls % POLLS_PER_WATCH ? AD_OK : call->watch(call->context, error);
+        if (status != AD_OK) {
+            kill(-child, SIGTERM);
+            waitpid(child, outcome, 0);
+            return status;
+        }
+    }
+}
+
+// Quotes OpenFOAM's own account, or else the end of the log.
+static ad_status explain(const char *program, const char *log_path, ad_error *error) {
+    ad_bytes log;
+    AD_TRY(ad_read_file(log_path, 1 << 28, &log, error));
+    const char *account = strstr(log.data, "FOAM FATAL");
+    if (strstr(log.data, "sigFpe::sigHandler")) {
+        account = "The solution diverged.";
+    }
+    ad_set_error(error, "OpenFOAM's %s failed; see %s\n%.400s", program, log_path,
+                 account ? account : log.data + (log.size > 400 ? log.size - 400 : 0));
+    free(log.data);
+    return AD_FAILED;
+}
+
+ad_status ad_run_openfoam(const ad_foam_call *call, const char *const *words, ad_error *error) {
+    char ranks[16], folder[64], log_name[NAME_MAX], log_path[PATH_MAX];
+    snprintf(ranks, sizeof ranks, "%d", call->processes);
+    // OpenFOAM refuses paths with spaces, quotes or accents, so it is shown none of the user's.
+    snprintf(folder, sizeof folder, "/proc/%d/fd/%d", getpid(), call->handle);
+    const char *command[MAX_WORDS] = {0};
+    int count = add_environment(command);
+    if (call->processes > 1) {
+        command[count++] = "mpirun";
+        command[count++] = "-np";
+        command[count++] = ranks;
+    }
+    for (const char *const *each = words; *each; each++) {
+        command[count++] = *each;
+    }
+    command[count++] = "-case";
+    command[count++] = folder;
+    command[count] = call->processes > 1 ? "-parallel" : NULL;
+
+    snprintf(log_name, sizeof log_name, "log.%s", words[0]);
+    AD_TRY(ad_join_path(log_path, call->folder, log_name, error));
+    const int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (log < 0) {
+        return AD_FAIL(error, AD_FAILED, "cannot write %s: %m", log_path);
+    }
+    const pid_t child = start(command, log);
+    close(log);
+    if (child < 0) {
+        return AD_FAIL(error, AD_FAILED, "cannot start %s: %m", words[0]);
+    }
+    int outcome = 0;
+    AD_TRY(wait_for(call, child, &outcome, error));
+    return outcome == 0 ? AD_OK : explain(words[0], log_path, error);
+}
