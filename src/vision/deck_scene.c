@@ -150,9 +150,8 @@ static void lay_rotors(const composer *c, const ad_deck_shape *shape) {
     const float radius = shape->rotor_radius_m;
     const float frozen = clamp(0.0015f / c->look->exposure_s, 0, 0.8f);
     for (int i = 0; i < shape->rotor_count; i++) {
-        const float bearing = shape->first_rotor_rad + i * 2 * AD_PI / shape->rotor_count;
-        const vec3 hub =
-            turn_about_z((vec3){shape->arm_m, 0, -shape->rotor_drop_m}, turn_of(bearing));
+        const vec3 hub = {shape->hubs_m[i][0], shape->hubs_m[i][1], -shape->rotor_drop_m};
+        const float bearing = atan2f(hub.y, hub.x), arm = hypotf(hub.x, hub.y);
         const float spin = 2.4f * (float)(c->shot->number % 1024 * (i + 1));
         lay(c, hub, 0, 0.13f * radius, 0.13f * radius,
             (ad_layer){.outline = AD_DISC, .opacity = 1, .light = frame});
@@ -161,7 +160,7 @@ static void lay_rotors(const composer *c, const ad_deck_shape *shape) {
         lay(c, hub, 0, radius, radius,
             (ad_layer){.outline = AD_DISC, .softness = 0.05f, .opacity = 0.2f, .light = blade});
         lay(c, (vec3){0.6f * hub.x, 0.6f * hub.y, hub.z - 0.05f}, bearing, 0.02f,
-            0.4f * shape->arm_m, (ad_layer){.outline = AD_SQUARE, .opacity = 1, .light = frame});
+            0.4f * arm, (ad_layer){.outline = AD_SQUARE, .opacity = 1, .light = frame});
     }
 }
 

@@ -3,6 +3,7 @@
 #ifndef AD_VISION_DECK_SCENE_H
 #define AD_VISION_DECK_SCENE_H
 
+#include "math/airframe.h"
 #include "vision/renderer.h"
 #include "vision/scenery.h"
 
@@ -11,8 +12,8 @@ typedef struct ad_deck_shape {
     float pad_size_m;    // 0: no pad
     float deck_radius_m; // 0: a pad that lies on the ground
     int rotor_count;
-    float first_rotor_rad; // anticlockwise from forward; the others are evenly spaced
-    float arm_m, rotor_radius_m, rotor_drop_m;
+    float hubs_m[AD_MAX_ROTORS][2];
+    float rotor_radius_m, rotor_drop_m;
 } ad_deck_shape;
 
 // What stays the same through a flight. Tones are reflectances.

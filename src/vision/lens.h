@@ -22,6 +22,12 @@ static inline ad_lens ideal_lens(int width, int height, float width_rad) {
     return (ad_lens){width, height, focal, focal, 0.5f * width, .centre_y = 0.5f * height};
 }
 
+// With a second term that keeps the corners from folding back.
+static inline void bend_lens(ad_lens *lens, float k1) {
+    lens->k1 = k1;
+    lens->k2 = 0.9f * k1 * k1;
+}
+
 AD_INLINE real radial_stretch(const ad_lens *lens, real r2) {
     return (1.0f + r2 * (lens->k1 + r2 * (lens->k2 + r2 * lens->k3))) /
            (1.0f + r2 * (lens->k4 + r2 * (lens->k5 + r2 * lens->k6)));

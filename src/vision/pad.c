@@ -1,5 +1,8 @@
 #include "vision/pad.h"
 
+#include "core/error.h"
+
+#include <string.h>
 #include <apriltag/apriltag.h>
 #include <apriltag/tag36h11.h>
 
@@ -39,23 +42,26 @@ static int list_tag(const apriltag_family_t *family, const ad_pad_tag *tag, ad_s
     return count;
 }
 
-int ad_pad_shapes(ad_shape shapes[AD_MAX_PAD_SHAPES]) {
+int ad_pad_shapes(int tag_count, ad_shape shapes[AD_MAX_PAD_SHAPES]) {
     shapes[0] = (ad_shape){.round = true, .half_u = 1, .tone = 0};
     shapes[1] = (ad_shape){.round = true, .half_u = AD_RING_INNER_RADIUS, .tone = 1};
     shapes[2] = (ad_shape){.v = -0.875f, .half_u = 0.1875f, .half_v = 0.125f, .tone = 1};
     int count = 3;
     apriltag_family_t *family = tag36h11_create();
-    for (int i = 0; i < AD_PAD_TAG_COUNT; i++) {
+    for (int i = 0; i < tag_count; i++) {
         count += list_tag(family, &ad_pad_tags[i], shapes + count);
     }
     tag36h11_destroy(family);
     return count;
 }
 
-void ad_paint_pad(ad_image *canvas) {
+ad_status ad_paint_pad(int side, int tag_count, uint8_t corners, ad_image *canvas, ad_error *error) {
+    AD_TRY(ad_shape_image(canvas, side, side, 1, error));
+    memset(canvas->pixels, corners, ad_image_bytes(canvas));
     ad_shape shapes[AD_MAX_PAD_SHAPES];
-    const int count = ad_pad_shapes(shapes);
+    const int count = ad_pad_shapes(tag_count, shapes);
     for (int i = 0; i < count; i++) {
         ad_paint_shape(canvas, &shapes[i]);
     }
+    return AD_OK;
 }

@@ -23,10 +23,11 @@ enum { AD_PAD_TAG_COUNT = 10, AD_MAX_PAD_SHAPES = 3 + AD_PAD_TAG_COUNT * 38 };
 // The large one is first.
 extern const ad_pad_tag ad_pad_tags[AD_PAD_TAG_COUNT];
 
-// Lists upright black and white shapes, to be painted in order, and returns how many.
-int ad_pad_shapes(ad_shape shapes[AD_MAX_PAD_SHAPES]);
+// Lists upright black and white shapes, to be painted in order, and returns how many. Only the first
+// `tag_count` tags are drawn.
+int ad_pad_shapes(int tag_count, ad_shape shapes[AD_MAX_PAD_SHAPES]);
 
-// Paints the pad across the whole of a square grey canvas, leaving the corners as they are.
-void ad_paint_pad(ad_image *canvas);
+// Makes `canvas` a grey square that the pad fills, with this level in its corners.
+ad_status ad_paint_pad(int side, int tag_count, uint8_t corners, ad_image *canvas, ad_error *error);
 
 #endif

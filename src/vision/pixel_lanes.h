@@ -3,17 +3,13 @@
 #define AD_VISION_PIXEL_LANES_H
 
 #include "math/elementary.h"
+#include "nn/arrays.h"
 
 #include <string.h>
 
-AD_INLINE real load_pixels(const float *from) {
-    real values;
-    memcpy(&values, from, sizeof values);
-    return values;
-}
-
-AD_INLINE void store_pixels(float *to, real values) {
-    memcpy(to, &values, sizeof values);
+// Unlike clamp(), this turns NaN into `low`, which keeps an index in range.
+AD_INLINE real held_within(real x, float low, float high) {
+    return lesser(greater(x, splat(low)), splat(high));
 }
 
 // The nearest whole number, for 0 <= x < 2^22.

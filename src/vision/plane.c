@@ -1,19 +1,6 @@
 #include "vision/plane.h"
 
-#include "math/vec3.h"
-
 #include <math.h>
-
-ad_homography ad_plane_to_rays(const float origin[3], const float along_u[3],
-                               const float along_v[3]) {
-    ad_homography h;
-    for (int i = 0; i < 3; i++) {
-        h.m[i][0] = along_u[i];
-        h.m[i][1] = along_v[i];
-        h.m[i][2] = origin[i];
-    }
-    return h;
-}
 
 ad_homography ad_invert_homography(const ad_homography *h) {
     double cofactors[3][3], determinant = 0;

@@ -3,6 +3,7 @@
 #define AD_VISION_PLANE_H
 
 #include "core/image.h"
+#include "math/vec3.h"
 #include "vision/lens.h"
 
 #include <stdbool.h>
@@ -26,9 +27,11 @@ AD_INLINE vec2 map_point(const ad_homography *h, vec2 point) {
     return (vec2){homography_row(h, 0, point) * depth, homography_row(h, 1, point) * depth};
 }
 
-// Maps (u, v) to the ray through `origin` + u `along_u` + v `along_v`; its W is that point's depth.
-ad_homography ad_plane_to_rays(const float origin[3], const float along_u[3],
-                               const float along_v[3]);
+static inline void ad_store_vec3(float to[3], vec3 v) {
+    to[0] = lane_of(v.x, 0);
+    to[1] = lane_of(v.y, 0);
+    to[2] = lane_of(v.z, 0);
+}
 
 ad_homography ad_invert_homography(const ad_homography *h);
 

@@ -13,6 +13,24 @@ const ad_raster_kernels *ad_widest_raster_kernels(void) {
     return widths[ad_width_index(0)];
 }
 
+static float axis_length(const ad_homography *to_rays, int axis) {
+    return sqrtf(square(to_rays->m[0][axis]) + square(to_rays->m[1][axis]) +
+                 square(to_rays->m[2][axis]));
+}
+
+void ad_place_layer(ad_layer *layer, const ad_homography *to_rays, float focal_px) {
+    layer->from_rays = ad_invert_homography(to_rays);
+    layer->pixel_u = 1 / (focal_px * axis_length(to_rays, 0));
+    layer->pixel_v = 1 / (focal_px * axis_length(to_rays, 1));
+}
+
+void ad_fill_plane(float *plane, size_t length, float value) {
+#pragma omp simd
+    for (size_t i = 0; i < length; i++) {
+        plane[i] = value;
+    }
+}
+
 enum { MAX_OPTICS_REACH = 8, MAX_STREAK_REACH = AD_MAX_BLUR_REACH - MAX_OPTICS_REACH };
 enum { MAX_TAPS = 2 * (2 * MAX_STREAK_REACH + 1) };
 

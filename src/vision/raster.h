@@ -67,6 +67,11 @@ typedef struct ad_raster_kernels {
 
 const ad_raster_kernels *ad_widest_raster_kernels(void);
 
+// Sets where a layer is, and how large a pixel is on it.
+void ad_place_layer(ad_layer *layer, const ad_homography *to_rays, float focal_px);
+
+void ad_fill_plane(float *plane, size_t length, float value);
+
 // How many pixels away the blur can take light from.
 int ad_blur_reach(const ad_blur *blur);
 

@@ -4,9 +4,9 @@
 
 static void blend_rows(float *grid, int width, int first, int last, int between, float part) {
     for (int x = 0; x < width; x += AD_LANES) {
-        const real above = load_pixels(grid + first * width + x);
-        const real below = load_pixels(grid + last * width + x);
-        store_pixels(grid + between * width + x, above + part * (below - above));
+        const real above = load(grid + first * width + x);
+        const real below = load(grid + last * width + x);
+        store(grid + between * width + x, above + part * (below - above));
     }
 }
 
@@ -23,8 +23,8 @@ static void cast(const ad_lens *lens, float left, float top, const ad_rays *shar
         for (int x = 0; x < rays.width; x += AD_LANES) {
             const vec2 ray =
                 ray_of_pixel(&copy, (vec2){columns + (float)x, splat(top + last + 0.5f)});
-            store_pixels(rays.x + last * rays.width + x, ray.x);
-            store_pixels(rays.y + last * rays.width + x, ray.y);
+            store(rays.x + last * rays.width + x, ray.x);
+            store(rays.y + last * rays.width + x, ray.y);
         }
         for (int y = first + 1; y < last; y++) {
             const float part = (float)(y - first) / (float)(last - first);
@@ -42,11 +42,6 @@ AD_INLINE real mirrored(real x) {
 
 AD_INLINE real byte_of(word corners, int index) {
     return to_real((whole)(corners >> (8 * index) & 0xffU));
-}
-
-// Unlike clamp(), this turns NaN into `low`, which keeps an index in range.
-AD_INLINE real held_within(real x, float low, float high) {
-    return lesser(greater(x, splat(low)), splat(high));
 }
 
 // From the level whose texels are nearest the size of a pixel.
@@ -93,11 +88,11 @@ static void paint_span(const ad_layer *shared, run *row, int first, int end) {
     const ad_layer layer = *shared; // which the stores below cannot change
     const float sharpness = 1 / layer.pixel_u;
     for (int x = first; x < end; x += AD_LANES) {
-        const real open = load_pixels(row->open + x);
+        const real open = load(row->open + x);
         if (!any(open > 0.0f)) {
             continue;
         }
-        const vec2 ray = {load_pixels(row->ray_x + x), load_pixels(row->ray_y + x)};
+        const vec2 ray = {load(row->ray_x + x), load(row->ray_y + x)};
         const real nearness = homography_row(&layer.from_rays, 2, ray);
         const vec2 at = map_point(&layer.from_rays, ray);
         const real cover = layer.opacity * coverage(&layer, at, 1.0f / nearness);
@@ -109,8 +104,8 @@ static void paint_span(const ad_layer *shared, run *row, int first, int end) {
         if (layer.texture) {
             light += layer.texture_light * sample(layer.texture, at, sharpness * nearness);
         }
-        store_pixels(row->light + x, load_pixels(row->light + x) + share * light);
-        store_pixels(row->open + x, open - share);
+        store(row->light + x, load(row->light + x) + share * light);
+        store(row->open + x, open - share);
     }
 }
 
@@ -120,8 +115,8 @@ static void paint_run(const ad_layer *layers, int count, const ad_rays *rays, in
     row.ray_x = rays->x + y * rays->width + left;
     row.ray_y = rays->y + y * rays->width + left;
     for (int x = 0; x < length; x += AD_LANES) {
-        store_pixels(row.light + x, splat(0));
-        store_pixels(row.open + x, splat(1));
+        store(row.light + x, splat(0));
+        store(row.open + x, splat(1));
     }
     for (const ad_layer *layer = layers; layer < layers + count; layer++) {
         if (y >= layer->bounds.top && y < layer->bounds.bottom) {
@@ -131,8 +126,8 @@ static void paint_run(const ad_layer *layers, int count, const ad_rays *rays, in
         }
     }
     for (int x = 0; x < length; x += AD_LANES) {
-        const real behind = load_pixels(row.open + x) * load_pixels(light + x);
-        store_pixels(light + x, load_pixels(row.light + x) + behind);
+        const real behind = load(row.open + x) * load(light + x);
+        store(light + x, load(row.light + x) + behind);
     }
 }
 
@@ -154,12 +149,12 @@ AD_INLINE void convolve_some(const float *from, const int *offsets, const float 
     for (int k = 0; k < taps; k++) {
 #pragma GCC unroll 4
         for (int j = 0; j < vectors; j++) {
-            sums[j] += weights[k] * load_pixels(from + offsets[k] + j * AD_LANES);
+            sums[j] += weights[k] * load(from + offsets[k] + j * AD_LANES);
         }
     }
 #pragma GCC unroll 4
     for (int j = 0; j < vectors; j++) {
-        store_pixels(to + j * AD_LANES, sums[j]);
+        store(to + j * AD_LANES, sums[j]);
     }
 }
 
@@ -192,8 +187,8 @@ static void develop(const ad_sensor *shared, const ad_rays *rays, size_t first, 
     const float shot = sensor.shot_noise * sensor.shot_noise;
     const float read = sensor.read_noise * sensor.read_noise;
     for (int x = 0; x < count; x += AD_LANES) {
-        const real r2 = square(load_pixels(ray_x + x)) + square(load_pixels(ray_y + x));
-        const real lit = load_pixels(light + x) / (1.0f + sensor.vignette * r2) + sensor.flare;
+        const real r2 = square(load(ray_x + x)) + square(load(ray_y + x));
+        const real lit = load(light + x) / (1.0f + sensor.vignette * r2) + sensor.flare;
         const real noise = pixel_noise(lane_numbers() + (uint32_t)(first + x), sensor.noise_seed);
         const real charge = held_within(lit + noise * root(shot * lit + read), 0, 1);
         const real curved = root(charge);

@@ -8,11 +8,6 @@
 
 enum { MARGIN = AD_MAX_BLUR_REACH };
 
-static float axis_length(const ad_homography *to_rays, int axis) {
-    return sqrtf(square(to_rays->m[0][axis]) + square(to_rays->m[1][axis]) +
-                 square(to_rays->m[2][axis]));
-}
-
 void ad_add_layer(ad_scene *scene, const ad_homography *to_rays, ad_layer layer) {
     const ad_lens *lens = &scene->lens;
     const float radius = (layer.outline == AD_SQUARE ? 1.42f : 1) * (1 + layer.softness);
@@ -25,9 +20,7 @@ void ad_add_layer(ad_scene *scene, const ad_homography *to_rays, ad_layer layer)
     layer.bounds = (ad_window){(int)(box.left + MARGIN - slack), (int)(box.top + MARGIN - slack),
                                (int)(box.left + box.width + MARGIN + slack),
                                (int)(box.top + box.height + MARGIN + slack)};
-    layer.from_rays = ad_invert_homography(to_rays);
-    layer.pixel_u = 1 / (lens->focal_x * axis_length(to_rays, 0));
-    layer.pixel_v = 1 / (lens->focal_x * axis_length(to_rays, 1));
+    ad_place_layer(&layer, to_rays, lens->focal_x);
     scene->layers[scene->layer_count++] = layer;
 }
 
@@ -77,13 +70,9 @@ static void fill_backdrop(const ad_backdrop *backdrop, ad_window area, float *li
     for (int y = area.top; y < area.bottom; y++, light += width) {
         if (backdrop->photo) {
             copy_photo_row(backdrop, area.left - MARGIN, y - MARGIN, width, light);
-            continue;
-        }
-        const float sky = backdrop->light;
-#pragma omp simd
-        for (int x = 0; x < width; x++) {
-            light[x] = sky;
-        }
+        } else {
+ ad_fill_plane(light, width, backdrop->light);
+}
     }
 }
 

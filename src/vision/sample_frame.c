@@ -10,17 +10,10 @@ static ad_lens draw_lens(dice *d, int width, int height) {
     ad_lens lens = ideal_lens(width, height, roll(d, 55, 85) * AD_RAD_PER_DEG);
     lens.centre_x += width * roll(d, -0.02f, 0.02f);
     lens.centre_y += height * roll(d, -0.02f, 0.02f);
-    lens.k1 = roll(d, -0.25f, 0.08f);
-    lens.k2 = 0.9f * square(lens.k1); // keeps the corners from folding back
+    bend_lens(&lens, roll(d, -0.25f, 0.08f));
     lens.p1 = roll(d, -0.002f, 0.002f);
     lens.p2 = roll(d, -0.002f, 0.002f);
     return lens;
-}
-
-static void store(float to[3], vec3 v) {
-    to[0] = v.x;
-    to[1] = v.y;
-    to[2] = v.z;
 }
 
 // As a share of the frame's width. Most pads are far: those are the hard ones to find.
@@ -47,10 +40,10 @@ static ad_placement draw_deck(dice *d, const ad_lens *lens) {
     const vec3 up = draw_up(d, ray);
     const vec3 left = cross(up, turn_about_z((vec3){1, 0, 0}, turn_of(roll_angle(d))));
     ad_placement deck;
-    store(deck.origin_m, (vec3){ray.x * depth, ray.y * depth, depth});
-    store(deck.axes[2], up);
-    store(deck.axes[1], scale(left, 1 / norm(left)));
-    store(deck.axes[0], cross(vec3_splat(deck.axes[1]), up));
+    ad_store_vec3(deck.origin_m, (vec3){ray.x * depth, ray.y * depth, depth});
+    ad_store_vec3(deck.axes[2], up);
+    ad_store_vec3(deck.axes[1], scale(left, 1 / norm(left)));
+    ad_store_vec3(deck.axes[0], cross(vec3_splat(deck.axes[1]), up));
     return deck;
 }
 
@@ -59,8 +52,12 @@ static ad_deck_shape draw_shape(dice *d, bool with_pad) {
     if (roll_chance(d, 0.7f)) {
         shape.deck_radius_m = roll(d, 0.36f, 0.9f);
         shape.rotor_count = 4 + 2 * roll_index(d, 3);
-        shape.first_rotor_rad = roll_angle(d);
-        shape.arm_m = shape.deck_radius_m + roll(d, 0.3f, 0.6f);
+        const float first_rad = roll_angle(d), arm = shape.deck_radius_m + roll(d, 0.3f, 0.6f);
+        for (int i = 0; i < shape.rotor_count; i++) {
+            const turn bearing = turn_of(first_rad + i * 2 * AD_PI / shape.rotor_count);
+            shape.hubs_m[i][0] = arm * bearing.cos;
+            shape.hubs_m[i][1] = arm * bearing.sin;
+        }
         shape.rotor_radius_m = roll(d, 0.25f, 0.4f);
         shape.rotor_drop_m = 0.25f;
     }
@@ -71,7 +68,7 @@ static ad_deck_shape draw_shape(dice *d, bool with_pad) {
 static ad_shot draw_shot(dice *d, const ad_lens *lens) {
     ad_shot shot = {.deck = draw_deck(d, lens)};
     shot.ground = shot.deck;
-    store(shot.ground.origin_m, add_scaled(vec3_splat(shot.deck.origin_m),
+    ad_store_vec3(shot.ground.origin_m, add_scaled(vec3_splat(shot.deck.origin_m),
                                            vec3_splat(shot.deck.axes[2]), -roll_scale(d, 3, 50)));
     const turn direction = turn_of(roll_angle(d));
     const float rate = 0.8f * square(roll(d, 0, 1));
@@ -133,8 +130,8 @@ static void label_pad(const ad_lens *lens, const ad_placement *deck, ad_sample_l
     label->centre_px[0] = centre.x;
     label->centre_px[1] = centre.y;
     label->diameter_px = lens->focal_x * AD_DEFAULT_PAD_SIZE_M / deck->origin_m[2];
-    store(label->position_m, vec3_splat(deck->origin_m));
-    store(label->forward, vec3_splat(deck->axes[0]));
+    ad_store_vec3(label->position_m, vec3_splat(deck->origin_m));
+    ad_store_vec3(label->forward, vec3_splat(deck->axes[0]));
 }
 
 ad_status ad_render_sample(const ad_scenery *scenery, ad_renderer *renderer,

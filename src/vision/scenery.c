@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "vision/dice.h"
-#include "vision/shape.h"
+#include "vision/pad.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -192,7 +192,7 @@ static ad_status make_textures(uint64_t seed, ad_image *canvas, ad_scenery *scen
         stamp_marking(&(stencil){.canvas = canvas, .half = 1}, &d);
         AD_TRY(ad_make_texture(canvas, &scenery->decoys[i], error));
     }
-    return ad_make_pad_texture(&scenery->pad, error);
+    return ad_make_pad_texture(AD_LARGEST_TEXTURE, AD_PAD_TAG_COUNT, &scenery->pad, error);
 }
 
 ad_status ad_make_scenery(uint64_t seed, ad_scenery *scenery, ad_error *error) {

@@ -4,7 +4,6 @@
 #include "vision/pad.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void pack_level(const uint8_t *texels, int side, uint32_t *corners) {
     for (int y = 0; y <= side; y++) {
@@ -42,11 +41,9 @@ ad_status ad_make_texture(ad_image *canvas, ad_texture *texture, ad_error *error
     return AD_OK;
 }
 
-ad_status ad_make_pad_texture(ad_texture *texture, ad_error *error) {
+ad_status ad_make_pad_texture(int size, int tag_count, ad_texture *texture, ad_error *error) {
     ad_image canvas = {0};
-    AD_TRY(ad_shape_image(&canvas, AD_LARGEST_TEXTURE, AD_LARGEST_TEXTURE, 1, error));
-    memset(canvas.pixels, 0, ad_image_bytes(&canvas));
-    ad_paint_pad(&canvas);
+    AD_TRY(ad_paint_pad(size, tag_count, 0, &canvas, error));
     const ad_status status = ad_make_texture(&canvas, texture, error);
     ad_free_image(&canvas);
     return status;

@@ -17,7 +17,7 @@ typedef struct ad_texture {
 // `canvas` is grey and square, with a side that is a power of two. Its pixels are overwritten.
 ad_status ad_make_texture(ad_image *canvas, ad_texture *texture, ad_error *error);
 
-// The pad's drawing, black outside the ring.
-ad_status ad_make_pad_texture(ad_texture *texture, ad_error *error);
+// The pad's drawing with its first `tag_count` tags, black outside the ring.
+ad_status ad_make_pad_texture(int size, int tag_count, ad_texture *texture, ad_error *error);
 
 #endif

@@ -1,0 +1,93 @@
+#include "vision/pad_locator.h"
+
+#include "core/error.h"
+#include "vision/pad_search.h"
+#include "vision/verification.h"
+
+// Alignment starts on a pad that is shrunk to at most the first span, where it converges from further
+// away, and ends at the second. Smaller pads stay at full resolution.
+enum { COARSE_SPAN = 36, FINE_SPAN = AD_PATCH_SPAN, COARSE_STEPS = 10, FINE_STEPS = 6 };
+#define SMALLEST_BOX_PX 8
+// In a smaller box, the search finds whatever libapriltag would.
+#define SMALLEST_BOX_FOR_TAGS_PX 80
+
+ad_status ad_make_pad_locator(ad_pad_locator *locator, ad_error *error) {
+    *locator = (ad_pad_locator){0};
+    AD_TRY(ad_make_pad_template(&locator->template, error));
+    AD_TRY(ad_make_patch(&locator->patch, error));
+    return ad_tag_reader_create(&locator->tags, error);
+}
+
+void ad_free_pad_locator(ad_pad_locator *locator) {
+    ad_free_pad_template(&locator->template);
+    ad_free_patch(&locator->patch);
+    ad_tag_reader_destroy(locator->tags);
+}
+
+static bool is_usable(ad_box box) {
+    return box.width >= SMALLEST_BOX_PX && box.height >= SMALLEST_BOX_PX;
+}
+
+static bool align_at(ad_pad_locator *locator, int span, int max_steps, ad_alignment *fit) {
+    const ad_box box = ad_disc_bounds(&locator->lens, &fit->to_rays, 1, 0);
+    if (!is_usable(box)) {
+        return false;
+    }
+    ad_place_patch(&locator->patch, &locator->lens, box, span);
+    ad_ask_for_pixels(&locator->supplier, ad_patch_in_frame(&locator->patch));
+    ad_fill_patch(&locator->patch, locator->frame);
+    return ad_align(&locator->template, &locator->patch, max_steps, fit);
+}
+
+static bool refine(ad_pad_locator *locator, bool followed, ad_alignment *fit) {
+    const ad_alignment start = *fit;
+    if (!align_at(locator, COARSE_SPAN, COARSE_STEPS, fit) ||
+        !ad_is_promising(&locator->template, &locator->patch, fit)) {
+        return false;
+    }
+    if (locator->patch.step > 2) { // which hid the blur
+        for (int k = 0; k < 3; k++) {
+            fit->spread_px2[k] = start.spread_px2[k];
+        }
+    }
+    return align_at(locator, FINE_SPAN, FINE_STEPS, fit) &&
+           ad_verify(&locator->template, &locator->patch, fit, followed);
+}
+
+bool ad_follow_pad(ad_pad_locator *locator, ad_alignment *fit) {
+    return refine(locator, true, fit);
+}
+
+static bool try_guesses(ad_pad_locator *locator, ad_box box, bool slanting, ad_alignment *fit) {
+    const ad_search search = {&locator->template, locator->frame, &locator->lens, box, slanting};
+    ad_guess guesses[AD_MAX_GUESSES];
+    const int count = ad_search_box(&search, &locator->patch, guesses);
+    for (int i = 0; i < count; i++) {
+        *fit = ad_start_alignment(&guesses[i].to_rays);
+        if (refine(locator, false, fit)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_tags(ad_pad_locator *locator, ad_box box, ad_alignment *fit) {
+    ad_homography to_rays;
+    if (lesser(box.width, box.height) < SMALLEST_BOX_FOR_TAGS_PX ||
+        !ad_read_pad_tags(locator->tags, locator->frame, &locator->lens, box, &to_rays)) {
+        return false;
+    }
+    *fit = ad_start_alignment(&to_rays);
+    return refine(locator, false, fit);
+}
+
+bool ad_locate_in_box(ad_pad_locator *locator, ad_box box, bool likely, ad_alignment *fit) {
+    const float left = greater(box.left, 0), top = greater(box.top, 0);
+    const ad_box seen = {left, top, lesser(box.left + box.width, locator->frame->width) - left,
+                         lesser(box.top + box.height, locator->frame->height) - top};
+    if (!is_usable(seen)) {
+        return false;
+    }
+    return try_guesses(locator, seen, false, fit) ||
+           (likely && (try_guesses(locator, seen, true, fit) || try_tags(locator, seen, fit)));
+}

@@ -1,0 +1,75 @@
+#include "vision/verification.h"
+
+#include <math.h>
+
+// Anything round with a dark middle can be aligned to the ring and the square. So what counts is
+// the part of the drawing that only the pad has, its code, and misfits are shares of that.
+typedef struct limits {
+    float misfit;       // anywhere on the pad
+    float code_misfit;  // where the code is
+    float code_shown;   // 1 if the code has the contrast that the rest of the pad has
+    float significance; // of the code, in standard deviations of the noise
+} limits;
+
+static const limits to_find = {0.6f, 0.12f, 0.83f, 6.5f};
+static const limits to_follow = {1.2f, 0.25f, 0.7f, 4};
+
+// Past these, a fit has the freedom to match other things. Lengths are in the ring's radii.
+#define MAX_BLUR 0.16f
+#define MAX_STREAK 0.65f
+#define MAX_OFFSET 6.0f // black is then within 15% of white
+#define LEAST_SHOWN 0.2f
+// A near pad of which less than this shows has too few large cells in view. Its small tags must
+// be sharp, and match.
+#define CLOSE_UP_SHOWN 0.45f
+#define CLOSE_UP_RADIUS_PX 100
+#define CLOSE_UP_MAX_BLUR_PX 3
+// The weights of a whole pad, per squared radius, and the pixels that smoothing makes alike.
+#define WHOLE_PAD 2.72f
+#define PIXELS_PER_SAMPLE 7
+
+static ad_comparison compare_with(const ad_texture *rival, ad_patch *patch,
+                                  const ad_alignment *fit) {
+    const ad_view view = ad_view_in(patch, fit);
+    ad_draw_in_patch(patch, rival, &view, &patch->rival);
+    ad_comparison sums = ad_widest_match_kernels()->compare(patch, fit->tones);
+    sums.noise = lesser(sums.noise, sums.residual);
+    return sums;
+}
+
+// What noise does not explain of the residual, where the rival differs, over that difference.
+static float local_misfit(const ad_comparison *c) {
+    return (c->doubt - c->noise / c->pixels * c->difference) / c->sharpness;
+}
+
+static bool shows_code(const ad_comparison *code, const limits *limit) {
+    return code->residual - code->noise < limit->misfit * code->difference &&
+           local_misfit(code) < limit->code_misfit &&
+           1 + code->lean / code->difference > limit->code_shown &&
+           code->difference * code->pixels >
+               square(limit->significance) * PIXELS_PER_SAMPLE * code->noise;
+}
+
+bool ad_is_promising(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit) {
+    const ad_comparison code = compare_with(&template->plain, patch, fit);
+    return code.residual < 2.5f * code.difference + 2 * code.noise;
+}
+
+bool ad_verify(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit,
+               bool followed) {
+    const ad_comparison code = compare_with(&template->plain, patch, fit);
+    const ad_blur blur = ad_view_in(patch, fit).blur;
+    const float streak_px = hypotf(blur.streak_x, blur.streak_y);
+    const float radius_px = ad_apparent_radius(&fit->to_rays) * patch->lens.focal_x;
+    const float shown = code.pixels / (WHOLE_PAD * square(radius_px));
+    if (!shows_code(&code, followed ? &to_follow : &to_find) || fit->tones.offset > MAX_OFFSET ||
+        blur.sigma_px > MAX_BLUR * radius_px || streak_px > MAX_STREAK * radius_px) {
+        return false;
+    }
+    if (shown > CLOSE_UP_SHOWN || radius_px * patch->step < CLOSE_UP_RADIUS_PX) {
+        return shown > LEAST_SHOWN;
+    }
+    const ad_comparison tags = compare_with(&template->bare, patch, fit);
+    return square(blur.sigma_px) + square(streak_px) / 12 < square(CLOSE_UP_MAX_BLUR_PX) &&
+           local_misfit(&tags) < (followed ? 0.4f : 0.2f) * sqrtf(shown);
+}
