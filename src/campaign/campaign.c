@@ -79,8 +79,11 @@ static batch *claim(dispatch *shared, uint64_t wanted) {
 static ad_status fly(const dispatch *shared, batch *work, ad_error *error) {
     const ad_campaign *campaign = shared->campaign;
     const uint64_t first = campaign->first + work->from;
-    AD_TRY(ad_fly_episodes(shared->kernel, campaign->model, campaign->seed, first, work->count,
-                           work->results, error));
+    ad_solo_flight *solo = ad_solo_flight_of(campaign->mission, campaign->model);
+    AD_TRY(
+        solo ? solo(campaign->model, campaign->seed, first, work->count, NULL, work->results, error)
+             : ad_fly_episodes(shared->kernel, campaign->model, campaign->seed, first, work->count,
+                               work->results, error));
     if (!campaign->rows) {
         return AD_OK;
     }
@@ -157,7 +160,8 @@ ad_status ad_fly_campaign(const ad_campaign *campaign, ad_summary *summary, ad_e
     if (campaign->runs == 0) {
         return AD_FAIL(error, AD_BAD_INPUT, "a campaign needs at least one run");
     }
-    AD_TRY(ad_choose_kernel(campaign->mission, campaign->lanes, &shared.kernel, error));
+    const int lanes = ad_solo_flight_of(campaign->mission, campaign->model) ? 1 : campaign->lanes;
+    AD_TRY(ad_choose_kernel(campaign->mission, lanes, &shared.kernel, error));
     shared.threads = (int)MIN((uint64_t)ad_thread_count(campaign->threads),
                               howmany(campaign->runs, shared.kernel->lanes));
     AD_TRY(ad_start_tally(&shared.tally, campaign->mission, campaign->runs, summary, error));

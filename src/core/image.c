@@ -26,11 +26,12 @@ ad_status ad_shape_image(ad_image *image, int width, int height, int channels, a
 }
 
 ad_status ad_convert_image(const ad_image *from, int channels, ad_image *to, ad_error *error) {
-    AD_TRY(ad_shape_image(to, from->width, from->height, channels, error));
-    const size_t count = (size_t)from->width * from->height;
-    const uint8_t *restrict in = from->pixels;
+    const ad_image source = *from;
+    AD_TRY(ad_shape_image(to, source.width, source.height, channels, error));
+    const size_t count = (size_t)source.width * source.height;
+    const uint8_t *restrict in = source.pixels;
     uint8_t *restrict out = to->pixels;
-    if (channels == from->channels) {
+    if (channels == source.channels) {
         memcpy(out, in, count * channels);
     } else if (channels == 1) {
         for (size_t i = 0; i < count; i++) {

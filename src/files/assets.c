@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/setting.h"
+#include "files/camera_assets.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,7 @@ static const struct {
     const char *key;
     loader *load;
 } loaders[] = {
+    {"camera.detector", ad_load_camera_assets},
     {0},
 };
 
@@ -36,5 +38,6 @@ ad_status ad_load_assets(const ad_mission *mission, const void *settings, ad_ass
 
 void ad_free_assets(ad_assets *assets) {
     free((void *)assets->policy);
+    ad_free_camera_assets(assets);
     *assets = (ad_assets){0};
 }

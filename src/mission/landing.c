@@ -1,6 +1,8 @@
 // The landing mission's outputs.
 #include "mission/landing.h"
 
+#include "core/error.h"
+
 // landing_flight.h and landing_trace.h fill these three tables' columns in this order.
 static const ad_column starts[] = {
     {"start_offset_x_m", "pad minus UAV, forward", NULL},
@@ -61,9 +63,18 @@ static void defaults(void *settings) {
     *(ad_landing_settings *)settings = ad_landing_defaults();
 }
 
-static ad_status prepare(const void *settings, __attribute__((unused)) const ad_assets *assets,
-                         void *model, ad_error *error) {
-    return ad_prepare_landing(settings, model, error);
+static ad_status prepare(const void *settings, const ad_assets *assets, void *to, ad_error *error) {
+    ad_landing_model *model = to;
+    AD_TRY(ad_prepare_landing(settings, model, error));
+    if (model->settings.camera.mode == AD_CAMERA_RENDERED) {
+        model->assets = *assets;
+    }
+    return ad_check_camera(&model->settings.camera, error);
+}
+
+static ad_solo_flight *solo_flight(const void *model) {
+    const ad_camera_mode mode = ((const ad_landing_model *)model)->settings.camera.mode;
+    return mode == AD_CAMERA_RENDERED ? ad_fly_rendered_landings : NULL;
 }
 
 static const ad_gain_range *gains(const void *settings) {
@@ -81,6 +92,7 @@ const ad_mission ad_landing_mission = {
     .metrics = metrics,
     .trace = trace,
     .kernels = AD_WIDTHS(ad_landing_kernel),
+    .solo_flight = solo_flight,
     .gains = gains,
     .cost_metric = 1,
 };

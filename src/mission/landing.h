@@ -24,6 +24,7 @@ typedef struct ad_landing_model {
     ad_keep_out zones;
     ad_pad_camera camera;
     ad_delay_line frames, reports;
+    ad_assets assets;
 } ad_landing_model;
 
 // Checks the settings against each other, and derives the model.
@@ -31,5 +32,6 @@ ad_status ad_prepare_landing(const ad_landing_settings *settings, ad_landing_mod
                              ad_error *error);
 
 AD_DECLARE_WIDTHS(ad_kernel, ad_landing_kernel);
+ad_solo_flight ad_fly_rendered_landings;
 
 #endif

@@ -25,6 +25,10 @@ void ad_copy_lane(const ad_kernel *kernel, void *to, int to_lane, const void *fr
 ad_status ad_fly_episode(const ad_mission *mission, const void *model, uint64_t seed,
                          uint64_t episode, const ad_tracer *tracer, ad_result *result,
                          ad_error *error) {
+    ad_solo_flight *solo = ad_solo_flight_of(mission, model);
+    if (solo) {
+        return solo(model, seed, episode, 1, tracer, result, error);
+    }
     const ad_kernel *kernel = mission->kernels[0];
     void *state = ad_new_states(kernel, 1);
     if (!state) {

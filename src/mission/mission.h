@@ -57,8 +57,14 @@ typedef struct ad_kernel {
 
 // What the files that a scenario names contain. They outlive the model.
 typedef struct ad_assets {
-    const struct ad_policy *policy; // guidance.policy, or the shipped one
+    const struct ad_policy *policy;     // guidance.policy, or the shipped one
+    struct ad_detector_model *detector; // these two only for rendered frames
+    struct ad_scenery *scenery;
 } ad_assets;
+
+// Flies `count` episodes from `first`, one after another. `tracer` may be NULL.
+typedef ad_status ad_solo_flight(const void *model, uint64_t seed, uint64_t first, size_t count,
+                                 const ad_tracer *tracer, ad_result *results, ad_error *error);
 
 // A number that `tune` searches for, on a logarithmic scale. A table ends with a NULL key.
 typedef struct ad_gain_range {
@@ -79,11 +85,18 @@ typedef struct ad_mission {
                          ad_error *error);
     const ad_column *starts, *metrics, *trace;
     const ad_kernel *kernels[AD_WIDTH_COUNT];
+    // For a model that lanes cannot fly, such as one with rendered frames: what flies it in place
+    // of the kernels. It may be NULL, or return NULL.
+    ad_solo_flight *(*solo_flight)(const void *model);
     // For `tune`: the selected law's fixed gains (NULL if it has none), and the index of the
     // metric to make small.
     const ad_gain_range *(*gains)(const void *settings);
     int cost_metric;
 } ad_mission;
+
+static inline ad_solo_flight *ad_solo_flight_of(const ad_mission *mission, const void *model) {
+    return mission->solo_flight ? mission->solo_flight(model) : NULL;
+}
 
 // Every mission; ends with NULL.
 extern const ad_mission *const ad_missions[];

@@ -22,7 +22,8 @@ struct ad_rendered_camera {
 
 // The angle of view is the true one, distortion included.
 static ad_lens lens_of(const ad_camera_settings *camera) {
-    ad_lens lens = ideal_lens(camera->width_px, camera->height_px, camera->view_deg * AD_RAD_PER_DEG);
+    ad_lens lens =
+        ideal_lens(camera->width_px, camera->height_px, camera->view_deg * AD_RAD_PER_DEG);
     bend_lens(&lens, camera->distortion);
     lens.focal_x /= radial_stretch(&lens, square(lens.centre_x / lens.focal_x));
     lens.focal_y = lens.focal_x;
@@ -95,7 +96,8 @@ ad_status ad_rendered_camera_destroy(ad_rendered_camera *camera, ad_error *error
 }
 
 void ad_rendered_camera_reset(ad_rendered_camera *camera, uint64_t seed, uint64_t episode) {
-    camera->look = ad_draw_look(seed, episode, camera->model->settings.camera.light == AD_LIGHT_NIGHT);
+    camera->look =
+        ad_draw_look(seed, episode, camera->model->settings.camera.light == AD_LIGHT_NIGHT);
     camera->settings.follow = false;
 }
 
@@ -154,7 +156,8 @@ pad_sighting ad_rendered_camera_look(void *context, const landing_state *state,
     camera->drawn = (ad_window){0};
     ad_found_pads found = {0};
     ad_error error;
-    const ad_status status = ad_find_pads(camera->finder, &camera->frame, &camera->settings, &found, &error);
+    const ad_status status =
+        ad_find_pads(camera->finder, &camera->frame, &camera->settings, &found, &error);
     if (status != AD_OK) {
         camera->status = AD_FAIL(&camera->error, status, "%s", error.message);
     }

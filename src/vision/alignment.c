@@ -135,8 +135,8 @@ static void take_step(const ad_patch *patch, const ad_linearisation *at, const d
     fit->outside = clamp(fit->outside + step[AD_OUTSIDE], -0.4f, 1.3f);
 }
 
-// The covariance is the inverse of L L', so the columns of L' inverted are independent errors. Factorising
-// their sum once more leaves eight that move the warp.
+// The covariance is the inverse of L L', so the columns of L' inverted are independent errors.
+// Factorising their sum once more leaves eight that move the warp.
 static void list_errors(const ad_normal_equations *factor, const ad_linearisation *at,
                         double variance, ad_alignment *fit) {
     double covariance[N + 1][N + 1] = {{0}};
@@ -162,7 +162,8 @@ static void linearise(const ad_pad_template *template, ad_patch *patch, const ad
                       ad_linearisation *at, ad_normal_equations *equations) {
     const ad_match_kernels *kernels = ad_widest_match_kernels();
     const ad_view view = ad_view_in(patch, fit);
-    const float blur_px = hypotf(view.blur.sigma_px, 0.2f * hypotf(view.blur.streak_x, view.blur.streak_y));
+    const float blur_px =
+        hypotf(view.blur.sigma_px, 0.2f * hypotf(view.blur.streak_x, view.blur.streak_y));
     const int octaves = patch->span < 56 ? 3 : 4;
     at->from_rays = ad_invert_homography(&fit->to_rays);
     at->tones = fit->tones;

@@ -159,8 +159,8 @@ static void lay_rotors(const composer *c, const ad_deck_shape *shape) {
             (ad_layer){.outline = AD_SQUARE, .softness = 0.4f, .opacity = frozen, .light = blade});
         lay(c, hub, 0, radius, radius,
             (ad_layer){.outline = AD_DISC, .softness = 0.05f, .opacity = 0.2f, .light = blade});
-        lay(c, (vec3){0.6f * hub.x, 0.6f * hub.y, hub.z - 0.05f}, bearing, 0.02f,
-            0.4f * arm, (ad_layer){.outline = AD_SQUARE, .opacity = 1, .light = frame});
+        lay(c, (vec3){0.6f * hub.x, 0.6f * hub.y, hub.z - 0.05f}, bearing, 0.02f, 0.4f * arm,
+            (ad_layer){.outline = AD_SQUARE, .opacity = 1, .light = frame});
     }
 }
 

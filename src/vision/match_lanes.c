@@ -101,8 +101,10 @@ AD_INLINE void shape_columns(const ad_patch *patch, const ad_linearisation *at, 
     const float *t = patch->drawing + i, *ray_x = patch->rays.x + i, *ray_y = patch->rays.y + i;
     const real left = load(t - 1), right = load(t + 1);
     const real above = load(t - width), below = load(t + width);
-    const real across = at->reach * (left - right) / greater(load(ray_x + 1) - load(ray_x - 1), splat(1e-6f));
-    const real down = at->reach * (above - below) / greater(load(ray_y + width) - load(ray_y - width), splat(1e-6f));
+    const real across =
+        at->reach * (left - right) / greater(load(ray_x + 1) - load(ray_x - 1), splat(1e-6f));
+    const real down = at->reach * (above - below) /
+                      greater(load(ray_y + width) - load(ray_y - width), splat(1e-6f));
     const real x = (load(ray_x) - at->middle[0]) * (1 / at->reach);
     const real y = (load(ray_y) - at->middle[1]) * (1 / at->reach);
     const real outward = -(across * x + down * y);
@@ -174,24 +176,28 @@ static ad_comparison compare(const ad_patch *patch, ad_tones tones) {
         const real seen = load(patch->grey + i) / gain_at(patch, i);
         store(patch->spare + i, held_within(seen - tones.offset, -2, 3));
     }
-    real pixels = {0}, residual = {0}, noise = {0}, difference = {0}, lean = {0}, doubt = {0}, sharp = {0};
+    real pixels = {0}, residual = {0}, noise = {0}, difference = {0}, lean = {0}, doubt = {0},
+         sharp = {0};
     for (int i = 0; i < length; i += AD_LANES) {
         const float *at = patch->spare + i;
         const real weight = load(patch->weight + i), tone = toned(tones, load(patch->drawing + i));
- const real e = load(at) + tones.offset - tone;
+        const real e = load(at) + tones.offset - tone;
         const real d = tone - toned(tones, load(patch->rival + i));
         const real stake = weight * d * d;
-        const real inner = load(patch->weight + i - width - 1) * load(patch->weight + i + width + 1);
+        const real inner =
+            load(patch->weight + i - width - 1) * load(patch->weight + i + width + 1);
         pixels += weight;
         residual += weight * e * e;
-        noise += weight * inner * square(second_difference(at - width) + second_difference(at + width) - 2.0f * second_difference(at));
+        noise += weight * inner *
+                 square(second_difference(at - width) + second_difference(at + width) -
+                        2.0f * second_difference(at));
         difference += stake;
         lean += weight * d * e;
         doubt += stake * e * e;
         sharp += stake * d * d;
     }
-    return (ad_comparison){total(pixels), total(residual), total(noise), total(difference), total(lean),
-                           total(doubt), total(sharp)};
+    return (ad_comparison){total(pixels), total(residual), total(noise), total(difference),
+                           total(lean),   total(doubt),    total(sharp)};
 }
 
 const ad_match_kernels AD_WIDE(ad_match) = {correlate, weigh, linearise, compare};

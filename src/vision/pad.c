@@ -2,9 +2,9 @@
 
 #include "core/error.h"
 
-#include <string.h>
 #include <apriltag/apriltag.h>
 #include <apriltag/tag36h11.h>
+#include <string.h>
 
 // Of the codes whose four middle cells are white, 111 looks least like itself when turned and
 // blurred. The small tags leave the middle of each of its cells free, where a decoder reads them.
@@ -55,7 +55,8 @@ int ad_pad_shapes(int tag_count, ad_shape shapes[AD_MAX_PAD_SHAPES]) {
     return count;
 }
 
-ad_status ad_paint_pad(int side, int tag_count, uint8_t corners, ad_image *canvas, ad_error *error) {
+ad_status ad_paint_pad(int side, int tag_count, uint8_t corners, ad_image *canvas,
+                       ad_error *error) {
     AD_TRY(ad_shape_image(canvas, side, side, 1, error));
     memset(canvas->pixels, corners, ad_image_bytes(canvas));
     ad_shape shapes[AD_MAX_PAD_SHAPES];

@@ -23,8 +23,8 @@ enum { AD_PAD_TAG_COUNT = 10, AD_MAX_PAD_SHAPES = 3 + AD_PAD_TAG_COUNT * 38 };
 // The large one is first.
 extern const ad_pad_tag ad_pad_tags[AD_PAD_TAG_COUNT];
 
-// Lists upright black and white shapes, to be painted in order, and returns how many. Only the first
-// `tag_count` tags are drawn.
+// Lists upright black and white shapes, to be painted in order, and returns how many. Only the
+// first `tag_count` tags are drawn.
 int ad_pad_shapes(int tag_count, ad_shape shapes[AD_MAX_PAD_SHAPES]);
 
 // Makes `canvas` a grey square that the pad fills, with this level in its corners.

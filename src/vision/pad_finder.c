@@ -162,7 +162,8 @@ static ad_status find_built_in(ad_pad_finder *finder, const ad_image *frame,
 
 static ad_status find_boxes(ad_pad_finder *finder, const ad_image *frame,
                             const ad_finder_settings *settings, ad_error *error) {
-    const float threshold = settings->threshold > 0 ? settings->threshold : finder->model->threshold;
+    const float threshold =
+        settings->threshold > 0 ? settings->threshold : finder->model->threshold;
     ad_detections boxes;
     ad_ask_for_pixels(&settings->supplier, (ad_box){0, 0, frame->width, frame->height});
     AD_TRY(ad_detector_run(finder->detector, frame, threshold, &boxes, error));
@@ -183,7 +184,8 @@ ad_status ad_find_pads(ad_pad_finder *finder, const ad_image *frame,
                        "at the resolution that you use",
                        frame->width, frame->height, settings->lens.width, settings->lens.height);
     }
-    AD_TRY((finder->model->built_in_pad ? find_built_in : find_boxes)(finder, frame, settings, error));
+    AD_TRY(
+        (finder->model->built_in_pad ? find_built_in : find_boxes)(finder, frame, settings, error));
     *found = (ad_found_pads){finder->found, finder->count};
     return AD_OK;
 }

@@ -4,8 +4,8 @@
 #include "vision/pad_search.h"
 #include "vision/verification.h"
 
-// Alignment starts on a pad that is shrunk to at most the first span, where it converges from further
-// away, and ends at the second. Smaller pads stay at full resolution.
+// Alignment starts on a pad that is shrunk to at most the first span, where it converges from
+// further away, and ends at the second. Smaller pads stay at full resolution.
 enum { COARSE_SPAN = 36, FINE_SPAN = AD_PATCH_SPAN, COARSE_STEPS = 10, FINE_STEPS = 6 };
 #define SMALLEST_BOX_PX 8
 // In a smaller box, the search finds whatever libapriltag would.

@@ -48,8 +48,9 @@ static void orient(const ad_homography *h, ad_pad_pose *pose) {
     sighting s = sighting_of(h);
     if (s.radius < 0.15f * norm(s.centre)) {
         const float u = sqrtf(greater(0, square(s.radius) - dot(s.across[0], s.across[0])));
-        const float v = copysignf(sqrtf(greater(0, square(s.radius) - dot(s.across[1], s.across[1]))),
-                                  -dot(s.across[0], s.across[1]));
+        const float v =
+            copysignf(sqrtf(greater(0, square(s.radius) - dot(s.across[1], s.across[1]))),
+                      -dot(s.across[0], s.across[1]));
         const float sign = copysignf(1, u * s.along[0] + v * s.along[1]);
         s.along[0] = sign * u;
         s.along[1] = sign * v;
@@ -72,7 +73,8 @@ static void add_error(ad_pad_pose *pose, vec3 error) {
 
 static ad_pad_pose pose_at(vec3 position, const ad_lens *lens, float centre_sd_px,
                            float range_share) {
-    const vec2 centre = pixel_of_ray(lens, (vec2){position.x / position.z, position.y / position.z});
+    const vec2 centre =
+        pixel_of_ray(lens, (vec2){position.x / position.z, position.y / position.z});
     ad_pad_pose pose = {.centre_px = {centre.x, centre.y}};
     ad_store_vec3(pose.position_m, position);
     add_error(&pose, (vec3){centre_sd_px * position.z / lens->focal_x, 0, 0});

@@ -124,7 +124,8 @@ static void try_sizes(searcher *s, const ad_search *search) {
 
 // Takes the lens for linear across the box.
 static ad_homography to_rays_of(const searcher *s, const ad_lens *lens, const match *m) {
-    const vec2 middle = {0.5f * (s->across.low + s->across.high), 0.5f * (s->down.low + s->down.high)};
+    const vec2 middle = {0.5f * (s->across.low + s->across.high),
+                         0.5f * (s->down.low + s->down.high)};
     const float half = 0.25f * s->size;
     const vec2 ray = ray_of_pixel(lens, middle);
     const vec2 left = ray_of_pixel(lens, (vec2){middle.x - half, middle.y});

@@ -11,9 +11,9 @@ enum { SIDE = AD_PATCH_SPAN + 2 * AD_PATCH_MARGIN + AD_RASTER_GRAIN };
 enum { GUARD = 8 * SIDE, PLANE = SIDE * SIDE + GUARD };
 
 ad_status ad_make_patch(ad_patch *patch, ad_error *error) {
-    float **planes[] = {&patch->rays.x, &patch->rays.y, &patch->grey, &patch->valid,
-                        &patch->drawing, &patch->rival, &patch->weight, &patch->gain,
-                        &patch->energy, &patch->spare};
+    float **planes[] = {&patch->rays.x,  &patch->rays.y, &patch->grey,   &patch->valid,
+                        &patch->drawing, &patch->rival,  &patch->weight, &patch->gain,
+                        &patch->energy,  &patch->spare};
     const size_t count = sizeof planes / sizeof *planes;
     const size_t bytes = (GUARD + count * PLANE) * sizeof(float);
     *patch = (ad_patch){.memory = aligned_alloc(64, bytes)};
@@ -118,7 +118,8 @@ void ad_place_patch(ad_patch *patch, const ad_lens *lens, ad_box box, int span) 
 
 ad_box ad_patch_in_frame(const ad_patch *patch) {
     const float step = (float)patch->step;
-    return (ad_box){step * patch->left, step * patch->top, step * patch->rays.width, step * patch->rays.height};
+    return (ad_box){step * patch->left, step * patch->top, step * patch->rays.width,
+                    step * patch->rays.height};
 }
 
 void ad_fill_patch(ad_patch *patch, const ad_image *frame) {

@@ -14,8 +14,8 @@ typedef struct ad_patch {
     int span;      // of the box that it was cut for, likewise
     ad_lens lens;  // for pixels of its size
     ad_rays rays;
-    float *grey;  // from 0 to 1, slightly smoothed
-    float *valid; // 1 inside the frame, and 0 outside
+    float *grey;                                             // from 0 to 1, slightly smoothed
+    float *valid;                                            // 1 inside the frame, and 0 outside
     float *drawing, *rival, *weight, *gain, *energy, *spare; // for those who compare
     float *memory;
 } ad_patch;
@@ -23,8 +23,8 @@ typedef struct ad_patch {
 ad_status ad_make_patch(ad_patch *patch, ad_error *error);
 void ad_free_patch(ad_patch *patch);
 
-// Lays the patch over a box inside the frame, at the smallest step that brings the box within `span`
-// pixels.
+// Lays the patch over a box inside the frame, at the smallest step that brings the box within
+// `span` pixels.
 void ad_place_patch(ad_patch *patch, const ad_lens *lens, ad_box box, int span);
 
 // What ad_fill_patch() reads, as far as it is inside the frame.

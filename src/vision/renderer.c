@@ -71,8 +71,8 @@ static void fill_backdrop(const ad_backdrop *backdrop, ad_window area, float *li
         if (backdrop->photo) {
             copy_photo_row(backdrop, area.left - MARGIN, y - MARGIN, width, light);
         } else {
- ad_fill_plane(light, width, backdrop->light);
-}
+            ad_fill_plane(light, width, backdrop->light);
+        }
     }
 }
 

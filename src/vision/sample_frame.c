@@ -68,8 +68,9 @@ static ad_deck_shape draw_shape(dice *d, bool with_pad) {
 static ad_shot draw_shot(dice *d, const ad_lens *lens) {
     ad_shot shot = {.deck = draw_deck(d, lens)};
     shot.ground = shot.deck;
-    ad_store_vec3(shot.ground.origin_m, add_scaled(vec3_splat(shot.deck.origin_m),
-                                           vec3_splat(shot.deck.axes[2]), -roll_scale(d, 3, 50)));
+    ad_store_vec3(shot.ground.origin_m,
+                  add_scaled(vec3_splat(shot.deck.origin_m), vec3_splat(shot.deck.axes[2]),
+                             -roll_scale(d, 3, 50)));
     const turn direction = turn_of(roll_angle(d));
     const float rate = 0.8f * square(roll(d, 0, 1));
     shot.flow_radps[0] = rate * direction.cos;
@@ -79,21 +80,22 @@ static ad_shot draw_shot(dice *d, const ad_lens *lens) {
 }
 
 static void lay_decoy(const ad_scenery *scenery, dice *d, const ad_placement *place, float light,
-                      ad_scene *scene) {
+                      ad_scene *scene, ad_sample_label *label) {
     const float half = 0.5f * AD_DEFAULT_PAD_SIZE_M;
     const ad_homography to_rays = ad_level_square(place, (float[3]){0}, 0, half, half);
     ad_layer decoy = {.opacity = 1, .light = 0.04f * light, .texture_light = light};
     decoy.outline = roll_chance(d, 0.6f) ? AD_DISC : AD_SQUARE;
     decoy.texture = &scenery->decoys[roll_index(d, AD_DECOY_COUNT)];
     ad_add_layer(scene, &to_rays, decoy);
+    label->decoys_px[label->decoy_count++] = ad_disc_bounds(&scene->lens, &to_rays, 1, 0);
 }
 
 // Scatters decoys behind the platform, and in half of the frames without a pad puts one on it.
 static void lay_decoys(const ad_scenery *scenery, dice *d, const ad_sample_request *request,
-                       const ad_shot *shot, float light, ad_scene *scene) {
+                       const ad_shot *shot, float light, ad_scene *scene, ad_sample_label *label) {
     const int behind = scene->layer_count;
     if (!request->with_pad && roll_chance(d, 0.5f)) {
-        lay_decoy(scenery, d, &shot->deck, light, scene);
+        lay_decoy(scenery, d, &shot->deck, light, scene, label);
     }
     if (scene->layer_count > behind) { // it goes in front of the deck, and so of the shadows too
         const ad_layer decoy = scene->layers[behind];
@@ -103,7 +105,7 @@ static void lay_decoys(const ad_scenery *scenery, dice *d, const ad_sample_reque
     for (int i = roll_index(d, 5); i > 0; i--) {
         const ad_placement place = draw_deck(d, &scene->lens);
         if (place.origin_m[2] > 1.5f) {
-            lay_decoy(scenery, d, &place, light * roll(d, 0.4f, 1), scene);
+            lay_decoy(scenery, d, &place, light * roll(d, 0.4f, 1), scene, label);
         }
     }
 }
@@ -148,13 +150,13 @@ ad_status ad_render_sample(const ad_scenery *scenery, ad_renderer *renderer,
 
     ad_scene scene;
     ad_compose_deck(scenery, &lens, &shape, &look, &shot, &scene);
-    lay_decoys(scenery, &d, request, &shot, look.exposure, &scene);
+    *label = (ad_sample_label){.lens = lens};
+    lay_decoys(scenery, &d, request, &shot, look.exposure, &scene, label);
     if (request->background) {
         scene.backdrop = draw_backdrop(&d, request->background, &lens, look.exposure);
     } else {
         ad_compose_ground(scenery, &look, &shot, &scene);
     }
-    *label = (ad_sample_label){.lens = lens};
     if (request->with_pad) {
         label_pad(&lens, &shot.deck, label);
     }

@@ -19,7 +19,9 @@ typedef struct ad_sample_request {
     const ad_image *background; // grey; a random part of it replaces the ground. May be NULL
 } ad_sample_request;
 
-// All but `lens` are zero without a pad.
+enum { AD_MAX_SAMPLE_DECOYS = 5 };
+
+// All but `lens` and the decoys are zero without a pad.
 typedef struct ad_sample_label {
     ad_lens lens;
     ad_box box_px;       // around the part of the ring's disc that is in the frame
@@ -27,6 +29,8 @@ typedef struct ad_sample_label {
     float diameter_px;   // as it would be if it faced the camera
     float position_m[3]; // in the camera's frame, for a pad of the default size
     float forward[3];    // likewise
+    int decoy_count;     // markings that are not the pad; the platform may hide them
+    ad_box decoys_px[AD_MAX_SAMPLE_DECOYS];
 } ad_sample_label;
 
 // `frame` is zeroed or holds an earlier image, and comes back grey.

@@ -1,0 +1,5 @@
+# landing-slow, flown on rendered frames in near-infrared, noisy and blurred.
+base: landing-slow
+camera:
+  mode: rendered
+  light: night
