@@ -28,14 +28,15 @@ static float design_motor_lead(ad_autopilot *pilot) {
     return fmaxf(0.025f, led_s + 0.5f * step_s);
 }
 
-// The torque at which, in a hover, the first rotor meets either limit of its speed.
+// The torque at which, in a hover, the first rotor meets either limit of its speed. The vehicle may
+// be somewhat heavier than it is said to be.
 static float spare_torque(const ad_autopilot *pilot, int axis) {
     const ad_mixer *mixer = &pilot->mixer;
     float torque = INFINITY;
     for (int i = 0; i < pilot->frame.rotor_count; i++) {
         const float hover = pilot->frame.mass_kg * AD_GRAVITY_MPS2 * mixer->per_thrust[i];
-        const float room =
-            fminf(hover - square(mixer->min_speed_radps), square(mixer->max_speed_radps) - hover);
+        const float room = fminf(hover - square(mixer->min_speed_radps),
+                                 square(mixer->max_speed_radps) - 1.08f * hover);
         torque = fminf(torque, room / fmaxf(1e-9f, fabsf(mixer->per_torque[axis][i])));
     }
     return torque;
@@ -45,12 +46,16 @@ static float spare_torque(const ad_autopilot *pilot, int axis) {
 static float design_attitude(const ad_autopilot_design *design, float delay_s,
                              ad_autopilot *pilot) {
     ad_attitude_loop *loop = &pilot->attitude;
+    const float lag_s = fmaxf(pilot->frame.lag_up_s, pilot->frame.lag_down_s);
     for (int axis = 0; axis < 3; axis++) {
         const bool yaw = axis == 2;
         const float inertia = pilot->frame.inertia_kgm2[axis];
         const float torque = (yaw ? 0.25f : 0.8f) * spare_torque(pilot, axis);
-        // An error of a tenth of a radian should not ask for more torque than there is.
-        const float possible = fminf(0.85f / delay_s, sqrtf(torque / inertia / 0.045f));
+        // A swing of a tenth of a radian should ask for no more torque than there is, and no sooner
+        // than the motors can build it up.
+        const float by_torque = sqrtf(torque / inertia / 0.045f);
+        const float by_motors = exponential(logarithm(torque / inertia / lag_s / 0.09f) / 3);
+        const float possible = fminf(0.85f / delay_s, fminf(by_torque, by_motors));
         const float rate_gain =
             yaw ? 0.5f * possible : stated_or(design->rate_gain_per_s, possible);
         const float angle_gain =

@@ -100,11 +100,12 @@ AD_INLINE void landing_move(const ad_landing_model *model, landing_state *state,
 AD_INLINE void landing_touch(const ad_landing_model *model, landing_state *state, deck_view *view) {
     multirotor *platform = &state->platform.craft, *uav = &state->uav.craft;
     *view = landing_view(model, state);
-    const mask near = may_touch(&model->deck, view, &state->contact);
+    const vec3 velocity = velocity_over_deck(&model->deck, view, &platform->body, &uav->body);
+    const mask near =
+        may_touch(&model->deck, model->settings.step_s, view, velocity, &state->contact);
     if (!any(near)) {
         return;
     }
-    const vec3 velocity = velocity_over_deck(&model->deck, view, &platform->body, &uav->body);
     const mask airborne =
         (state->contact.force.z <= 0.0f) & (state->record.outcome == (int)AD_FLYING);
     settle_contact(&model->deck, model->settings.step_s, view, near, platform, uav,

@@ -3,6 +3,7 @@
 #define AD_MISSION_LANDING_STATE_H
 
 #include "mission/landing.h"
+#include "world/deck_contact.h"
 
 enum { AD_LANDING_STARTS = 12 };
 
