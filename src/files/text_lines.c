@@ -1,7 +1,6 @@
 #include "files/text_lines.h"
 
 #include "core/error.h"
-#include "files/file.h"
 
 #include <iconv.h>
 #include <stdlib.h>
@@ -22,25 +21,30 @@ static ad_status from_utf16(const char *path, ad_bytes *file, ad_error *error) {
     return worked ? AD_OK : AD_FAIL(error, AD_BAD_INPUT, "%s is damaged UTF-16 text", path);
 }
 
+ad_status ad_decode_text(const char *path, ad_bytes *file, ad_error *error) {
+    if (!strncmp(file->data, "\xff\xfe", 2) || !strncmp(file->data, "\xfe\xff", 2)) {
+        AD_TRY(from_utf16(path, file, error));
+    }
+    if (strlen(file->data) != file->size) {
+        return AD_FAIL(error, AD_BAD_INPUT, "%s is not UTF-8 text: it holds zero bytes", path);
+    }
+    if (!strncmp(file->data, "\xef\xbb\xbf", 3)) {
+        file->size -= 3;
+        memmove(file->data, file->data + 3, file->size + 1);
+    }
+    return AD_OK;
+}
+
 ad_status ad_read_text_file(const char *path, size_t limit, char **text, ad_error *error) {
     ad_bytes file;
     AD_TRY(ad_read_file(path, limit, &file, error));
-    ad_status status = AD_OK;
-    if (!strncmp(file.data, "\xff\xfe", 2) || !strncmp(file.data, "\xfe\xff", 2)) {
-        status = from_utf16(path, &file, error);
-    }
-    if (status == AD_OK && strlen(file.data) != file.size) {
-        status = AD_FAIL(error, AD_BAD_INPUT, "%s is not UTF-8 text: it holds zero bytes", path);
-    }
-    if (status != AD_OK) {
+    const ad_status status = ad_decode_text(path, &file, error);
+    if (status == AD_OK) {
+        *text = file.data;
+    } else {
         free(file.data);
-        return status;
     }
-    if (!strncmp(file.data, "\xef\xbb\xbf", 3)) {
-        memmove(file.data, file.data + 3, file.size - 2);
-    }
-    *text = file.data;
-    return AD_OK;
+    return status;
 }
 
 char *ad_trimmed(char *text) {

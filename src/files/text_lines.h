@@ -2,12 +2,13 @@
 #ifndef AD_FILES_TEXT_LINES_H
 #define AD_FILES_TEXT_LINES_H
 
-#include "aerodock/status.h"
+#include "files/file.h"
 
-#include <stddef.h>
+// Drops a byte-order mark, and turns text with that of UTF-16 into UTF-8. Refuses what is not text.
+// The caller still frees `file->data`.
+ad_status ad_decode_text(const char *path, ad_bytes *file, ad_error *error);
 
-// Reads a file of at most `limit` bytes as a string, less any byte-order mark. One with the mark of
-// UTF-16 comes as UTF-8. Release `text` with free().
+// Reads and decodes a file of at most `limit` bytes. Release `text` with free().
 ad_status ad_read_text_file(const char *path, size_t limit, char **text, ad_error *error);
 
 // Set `rest` to a text, which reading cuts into pieces, and zero `number`.
