@@ -7,6 +7,7 @@
 
 extern const command run_command;
 extern const command presets_command;
+extern const command hazard_command;
 extern const command train_detector_command;
 extern const command settings_command;
 extern const command tune_command;
@@ -15,6 +16,7 @@ extern const command cfd_command;
 static const command *const commands[] = {
     &run_command,
     &presets_command,
+    &hazard_command,
     &train_detector_command,
     &settings_command,
     &tune_command,

@@ -15,6 +15,11 @@ typedef struct ad_carrier_air {
 // `field` may be NULL. Otherwise the model takes on the field's vortex pair, if it shows one.
 ad_carrier_air ad_carrier_air_of(ad_wake wake, const ad_field_index *field);
 
+// As measured in the field, or else as it leaves the wing.
+static inline ad_vortex_pair ad_reported_pair(const ad_carrier_air *air) {
+    return air->is_measured ? air->measured.pair : air->wake.pair;
+}
+
 // Fills in the crossflow at the row's positions. It is NaN where the field says it is unknown.
 void ad_sample_row(const ad_carrier_air *air, float x_m, float z_m, ad_air_row *row);
 

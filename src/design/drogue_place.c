@@ -1,5 +1,7 @@
 #include "design/drogue_place.h"
 
+#include <math.h>
+
 // The distance at which a ray from the origin last leaves the prism's outline.
 static float last_crossing(const ad_prism *prism, ad_plane_point direction) {
     float farthest_m = 0;
@@ -25,4 +27,32 @@ bool ad_drogue_by_ratio(const ad_prism *hazard, float drag_n, float weight_n, fl
     position_m[1] = 0;
     position_m[2] = distance_m * direction.z;
     return distance_m > 0 && distance_m <= AD_LONGEST_CABLE_M;
+}
+
+static bool hangs_clear(const ad_cable *cable, const ad_prism *hazard, float clearance_m) {
+    const vec3 drogue = vec3_splat(cable->rest_m[cable->tow.link_count]);
+    return prism_proximity(hazard, drogue, INFINITY).clearance >= clearance_m;
+}
+
+bool ad_hang_shortest_cable(const ad_tow *tow, const ad_wake *wake, const ad_prism *hazard,
+                            float clearance_m, ad_cable *cable) {
+    enum { HALVINGS = 12 };
+    float short_m = 0;
+    float long_m = 0.1f * wake->airframe.span_m;
+    ad_hang_cable(tow, long_m, wake, cable);
+    while (!hangs_clear(cable, hazard, clearance_m)) {
+        if (long_m >= AD_LONGEST_CABLE_M) {
+            return false;
+        }
+        short_m = long_m;
+        long_m = lesser(1.25f * long_m, AD_LONGEST_CABLE_M);
+        ad_hang_cable(tow, long_m, wake, cable);
+    }
+    for (int i = 0; i < HALVINGS; i++) {
+        const float middle_m = 0.5f * (short_m + long_m);
+        ad_hang_cable(tow, middle_m, wake, cable);
+        *(hangs_clear(cable, hazard, clearance_m) ? &long_m : &short_m) = middle_m;
+    }
+    ad_hang_cable(tow, long_m, wake, cable);
+    return true;
 }

@@ -60,6 +60,9 @@ static const ad_column trace[] = {
     {"repulsion_x_per_s", "repulsive gain in use, forward", "Repulsion (1/s)"},
     {"repulsion_y_per_s", "repulsive gain in use, left", "Repulsion (1/s)"},
     {"repulsion_z_per_s", "repulsive gain in use, up", "Repulsion (1/s)"},
+    {"drogue_x_m", "the drogue ahead of the carrier", NULL},
+    {"drogue_y_m", "the drogue to the carrier's left", "Drogue (m)"},
+    {"drogue_z_m", "the drogue above the carrier", "Drogue (m)"},
     {0},
 };
 
@@ -122,6 +125,62 @@ static ad_status check_start(const ad_recovery_settings *settings, ad_error *err
     return AD_OK;
 }
 
+static ad_status check_capture(const ad_recovery_capture *capture, ad_error *error) {
+    if (capture->rule == AD_CAPTURE_PROBE && capture->min_closing_mps >= capture->max_closing_mps) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "capture.min_closing_mps: %g is not below capture.max_closing_mps, %g",
+                       capture->min_closing_mps, capture->max_closing_mps);
+    }
+    if (capture->rule == AD_CAPTURE_PROBE && capture->distance_m > capture->pass_radius_m) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "capture.distance_m: %g is more than capture.pass_radius_m, %g",
+                       capture->distance_m, capture->pass_radius_m);
+    }
+    return AD_OK;
+}
+
+static ad_status prepare_sensor(const ad_recovery_settings *settings, ad_recovery_realism *realism,
+                                ad_error *error) {
+    const ad_recovery_sensor *sensor = &settings->sensor;
+    const float step_s = settings->step_s;
+    const int32_t period = isnan(sensor->rate_hz) ? 1 : steps_in(1 / sensor->rate_hz, step_s);
+    const int32_t latency = sensor->latency_s == 0 ? 0 : steps_in(sensor->latency_s, step_s);
+    if (latency >= AD_SENSOR_QUEUE * period) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "sensor.latency_s: expected less than %g s, which is %d fixes at this "
+                       "sensor.rate_hz",
+                       (float)(AD_SENSOR_QUEUE * period) * step_s, AD_SENSOR_QUEUE);
+    }
+    realism->has_sensor = period > 1 || latency > 0 || sensor->noise_m > 0;
+    realism->sensor = (ad_position_sensor){period, latency, sensor->noise_m};
+    realism->tracker =
+        ad_drogue_tracker_for((float)period * step_s, (float)latency * step_s, sensor->noise_m,
+                              settings->guidance.drogue_acceleration_mps2);
+    return AD_OK;
+}
+
+static ad_status prepare_realism(const ad_recovery_settings *settings, ad_recovery_model *model,
+                                 ad_error *error) {
+    const ad_recovery_uav *uav = &settings->uav;
+    ad_recovery_realism *realism = &model->realism;
+    const float per_slope = 0.5f * ad_standard_air(settings->carrier.altitude_m).density_kgpm3 *
+                            uav->wing_area_m2 / uav->mass_kg;
+    *realism = (ad_recovery_realism){
+        .step_s = settings->step_s,
+        .feels_wake = uav->feels_wake,
+        .wake = ad_recovery_wake(settings),
+        .lift_per_m = per_slope * uav->lift_slope_per_rad,
+        .side_force_per_m = per_slope * uav->side_force_slope_per_rad,
+        .response_per_step = 1 - exponential(-settings->step_s / uav->control_lag_s),
+    };
+    AD_TRY(prepare_sensor(settings, realism, error));
+    AD_TRY(ad_prepare_drogue(settings, model, error));
+    model->is_ideal = settings->drogue.model == AD_DROGUE_FIXED && !realism->has_sensor &&
+                      settings->wind.turbulence == AD_TURBULENCE_NONE && !uav->feels_wake &&
+                      uav->control_lag_s == 0 && settings->capture.rule == AD_CAPTURE_RENDEZVOUS;
+    return AD_OK;
+}
+
 static ad_status prepare_hazard(const ad_recovery_settings *settings, ad_recovery_model *model,
                                 ad_error *error) {
     ad_boundary boundary;
@@ -155,6 +214,7 @@ static ad_status prepare(const void *any_settings, const ad_assets *assets, void
     const float radius_m = settings->carrier.turn_radius_m;
     AD_TRY(check_carrier(settings, error));
     AD_TRY(check_start(settings, error));
+    AD_TRY(check_capture(&settings->capture, error));
     ad_recovery_model *model = any_model;
     *model = (ad_recovery_model){
         .step_s = settings->step_s,
@@ -171,7 +231,7 @@ static ad_status prepare(const void *any_settings, const ad_assets *assets, void
     };
     prepare_guidance(settings, assets->policy, model);
     AD_TRY(prepare_hazard(settings, model, error));
-    return ad_prepare_drogue(settings, model, error);
+    return prepare_realism(settings, model, error);
 }
 
 const ad_mission ad_recovery_mission = {

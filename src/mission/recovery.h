@@ -3,6 +3,7 @@
 #define AD_MISSION_RECOVERY_H
 
 #include "mission/mission.h"
+#include "mission/recovery_realism.h"
 #include "mission/recovery_settings.h"
 #include "world/point_mass.h"
 
@@ -16,12 +17,14 @@ typedef struct ad_recovery_model {
     float carrier_heading_rad;
     float wind_mps, wind_towards_rad;
     ad_point_mass_limits limits;
-    float drogue_m[3];
+    float drogue_m[3]; // at rest
     float drogue_clearance_m;
     ad_prism hazard;
     ad_recovery_start start;
     ad_recovery_capture capture;
     ad_recovery_guidance guidance;
+    bool is_ideal; // as in the paper: nothing in `realism` acts, and the rule is rendezvous
+    ad_recovery_realism realism;
 } ad_recovery_model;
 
 // What a learner sees of one lane between decisions.

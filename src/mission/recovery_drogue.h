@@ -8,8 +8,16 @@
 bool ad_recovery_drogue_by_ratio(const ad_recovery_settings *settings, const ad_prism *hazard,
                                  float position_m[3]);
 
-// Sets the model's drogue, given its hazard.
+// The scenario's cable at its stated length, or else the shortest that clears the model's hazard.
+ad_status ad_recovery_hang_cable(const ad_recovery_settings *settings,
+                                 const ad_recovery_model *model, ad_cable *cable, ad_error *error);
+
+// Sets the model's drogue, its cable and the gusts on them, given its carrier and hazard.
 ad_status ad_prepare_drogue(const ad_recovery_settings *settings, ad_recovery_model *model,
                             ad_error *error);
+
+// The drogue's RMS distance from its rest position on each axis, over 20 minutes of flight; less
+// if the cable needs many substeps.
+vec3 ad_drogue_swing(const ad_recovery_model *model, uint64_t seed);
 
 #endif

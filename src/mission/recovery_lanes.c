@@ -1,11 +1,13 @@
 // The recovery mission's closed loop, at every lane width.
+#include "mission/episode.h"
 #include "mission/recovery.h"
+#include "mission/recovery_capture.h"
 #include "mission/start_offset.h"
 
 #include <string.h>
 
-enum { SPEED_CHANNEL = AD_FIRST_FREE_START_CHANNEL, GAMMA_CHANNEL, PSI_CHANNEL };
-enum { START_COUNT = 6, METRIC_COUNT = 8 };
+enum { SPEED_CHANNEL = AD_FIRST_FREE_START_CHANNEL, GAMMA_CHANNEL, PSI_CHANNEL, REDRAW_CHANNEL };
+enum { START_COUNT = 6, METRIC_COUNT = 8, MAX_REDRAWS = 100 };
 
 typedef struct recovery_flight {
     point_mass uav;
@@ -18,25 +20,43 @@ typedef struct recovery_flight {
 typedef struct recovery_state {
     recovery_flight flight;
     whole outcome;
-    recovery_flight ending; // the flight as it was when the outcome was settled
+    // As they were when the outcome was settled:
+    recovery_flight ending;
+    docking_error ending_error;
     real start[START_COUNT];
+    whole failed_passes; // before the last one
+    vec3 last_offset;    // drogue minus UAV, a step ago
+    realism_state realism;
 } recovery_state;
 
-AD_INLINE docking_error error_of(const ad_recovery_model *model, const point_mass *uav) {
-    const vec3 drogue = vec3_splat(model->drogue_m);
-    return (docking_error){sub(drogue, uav->position),
-                           sub(carried_velocity(model->carrier, drogue), path_velocity(uav->path))};
+// The functions below that take `ideal` are compiled for both its values, so that the paper's case
+// pays nothing for what it leaves out.
+
+AD_INLINE docking_error error_to(const ad_recovery_model *model, drogue_track drogue,
+                                 const point_mass *uav, vec3 drift) {
+    const vec3 velocity = add(carried_velocity(model->carrier, drogue.position), drogue.velocity);
+    return (docking_error){sub(drogue.position, uav->position),
+                           sub(velocity, add(path_velocity(uav->path), drift))};
 }
 
-// The paper's UAV knows its state exactly.
-AD_INLINE recovery_navigation navigate(const ad_recovery_model *model, const point_mass *uav) {
-    return (recovery_navigation){uav->position, uav->path, error_of(model, uav),
-                                 carried_acceleration(model->carrier, vec3_splat(model->drogue_m))};
+AD_INLINE docking_error true_error(const ad_recovery_model *model, const recovery_state *state,
+                                   const point_mass *uav, bool ideal) {
+    if (ideal) {
+        const vec3 drogue = vec3_splat(model->drogue_m);
+        return (docking_error){
+            sub(drogue, uav->position),
+            sub(carried_velocity(model->carrier, drogue), path_velocity(uav->path))};
+    }
+    return error_to(model, true_drogue(&model->realism, &state->realism), uav,
+                    state->realism.drift);
 }
 
-// Dividing by the rate gives 35.2 where multiplying by the step would give 35.199997.
-static real time_of(const ad_recovery_model *model, whole steps) {
-    return to_real(steps) / (1 / model->step_s);
+// The UAV knows its own state exactly, and the drogue's through its sensor.
+AD_INLINE docking_error sensed_error(const ad_recovery_model *model, const recovery_state *state,
+                                     const point_mass *uav, bool ideal) {
+    return ideal ? true_error(model, state, uav, true)
+                 : error_to(model, sensed_drogue(&model->realism, &state->realism), uav,
+                            state->realism.drift);
 }
 
 static real exact_clearance(const ad_recovery_model *model, vec3 position) {
@@ -55,45 +75,81 @@ static void keep_lanes(recovery_flight *to, recovery_flight from, mask lanes) {
     memcpy(to, kept, sizeof kept);
 }
 
+AD_INLINE docking_error pick_error(mask lanes, docking_error yes, docking_error no) {
+    return (docking_error){pick_vec3(lanes, yes.position, no.position),
+                           pick_vec3(lanes, yes.velocity, no.velocity)};
+}
+
 // A docked UAV comes at least this near the hazard, so looking farther at every step would cost
 // time and change no docked flight's least clearance.
 AD_INLINE real watched_clearance(const ad_recovery_model *model) {
     return splat(model->drogue_clearance_m + model->capture.distance_m);
 }
 
+AD_INLINE verdict judge_capture(const ad_recovery_model *model, recovery_state *state,
+                                docking_error error, bool ideal) {
+    if (ideal || model->capture.rule == AD_CAPTURE_RENDEZVOUS) {
+        return judge_rendezvous(&model->capture, error);
+    }
+    verdict found = judge_probe(&model->capture, state->last_offset, error);
+    state->last_offset = error.position;
+    const mask may_retry = state->failed_passes + 1 < model->capture.max_passes;
+    state->failed_passes += count_of(found.missed & may_retry & (state->outcome == (int)AD_FLYING));
+    found.missed &= none_of(may_retry);
+    return found;
+}
+
 // Notes the clearance, and settles the outcome of each lane that ends here.
-AD_INLINE void judge(const ad_recovery_model *model, recovery_flight *flight,
-                     recovery_state *state) {
+AD_INLINE void judge(const ad_recovery_model *model, recovery_flight *flight, recovery_state *state,
+                     bool ideal) {
     const real reach = watched_clearance(model);
     const real clearance = prism_proximity(&model->hazard, flight->uav.position, reach).clearance;
     flight->recent_clearance = lesser(clearance, flight->recent_clearance);
     flight->min_clearance =
         pick(clearance < reach, lesser(clearance, flight->min_clearance), flight->min_clearance);
 
-    const docking_error error = error_of(model, &flight->uav);
-    const real distance_squared = dot(error.position, error.position);
-    const mask docked =
-        (distance_squared < square(splat(model->capture.distance_m))) &
-        (dot(error.velocity, error.velocity) < square(splat(model->capture.speed_mps)));
+    const docking_error error = true_error(model, state, &flight->uav, ideal);
+    const verdict capture = judge_capture(model, state, error, ideal);
     const mask breached = clearance <= 0.0f;
-    const mask diverged = none_of(is_finite(distance_squared));
+    const mask diverged = none_of(is_finite(dot(error.position, error.position)));
     const mask late = flight->steps >= model->step_limit;
-    const mask ended = (state->outcome == (int)AD_FLYING) & (docked | breached | diverged | late);
+    const mask ended = (state->outcome == (int)AD_FLYING) &
+                       (capture.docked | capture.missed | breached | diverged | late);
     if (any(ended)) {
-        whole outcome = pick_whole(docked, splat_whole(AD_SUCCESS), splat_whole(AD_TIMEOUT));
+        whole outcome = pick_whole(capture.missed, splat_whole(AD_MISSED), splat_whole(AD_TIMEOUT));
+        outcome = pick_whole(capture.docked, splat_whole(AD_SUCCESS), outcome);
         outcome = pick_whole(breached, splat_whole(AD_BREACH), outcome);
         outcome = pick_whole(diverged, splat_whole(AD_DIVERGED), outcome);
         state->outcome = pick_whole(ended, outcome, state->outcome);
         keep_lanes(&state->ending, *flight, ended);
+        state->ending_error = pick_error(ended, capture.error, state->ending_error);
     }
+}
+
+// Drogue minus UAV. Each redraw has a key of its own, so a lane's does not depend on the others.
+static vec3 draw_clear_offset(const ad_recovery_model *model, random_key key) {
+    const ad_recovery_start *start = &model->start;
+    const real wanted = splat(start->min_clearance_m);
+    vec3 offset = vec3_zero();
+    mask too_near = splat_mask(true);
+    for (uint32_t redraws = 0; redraws <= MAX_REDRAWS && any(too_near); redraws++) {
+        const word_pair attempt = {splat_word(redraws), splat_word(REDRAW_CHANNEL)};
+        const vec3 drawn =
+            draw_start_offset(redraws ? threefry(key, attempt) : key, start->offset_m,
+                              start->offset_spread_m, start->bearing_spread_deg);
+        offset = pick_vec3(too_near, drawn, offset);
+        const vec3 position = sub(vec3_splat(model->drogue_m), offset);
+        too_near = (wanted > 0.0f) &
+                   (prism_proximity(&model->hazard, position, wanted).clearance < wanted);
+    }
+    return offset;
 }
 
 static void reset(const void *any_model, void *any_state, uint64_t seed, uint64_t first) {
     const ad_recovery_model *model = any_model;
     const ad_recovery_start *start = &model->start;
     const random_key key = episode_keys(seed, first);
-    const vec3 offset =
-        draw_start_offset(key, start->offset_m, start->offset_spread_m, start->bearing_spread_deg);
+    const vec3 offset = draw_clear_offset(model, key);
     const real speed = draw_start(key, SPEED_CHANNEL, start->speed_mps, start->speed_spread_mps);
     const real gamma = draw_start(key, GAMMA_CHANNEL, start->gamma_rad, start->gamma_spread_rad);
     const real psi = draw_start(key, PSI_CHANNEL, start->psi_rad, start->psi_spread_rad);
@@ -106,7 +162,8 @@ static void reset(const void *any_model, void *any_state, uint64_t seed, uint64_
         .outcome = splat_whole(AD_FLYING),
         .start = {offset.x, offset.y, offset.z, speed, gamma, psi},
     };
-    judge(model, &state->flight, state);
+    start_realism(&model->realism, &state->realism, key);
+    judge(model, &state->flight, state, model->is_ideal);
 }
 
 static real track_over_ground(const ad_recovery_model *model, const point_mass *uav, real time) {
@@ -118,11 +175,13 @@ static real track_over_ground(const ad_recovery_model *model, const point_mass *
            angle_of(model->wind_mps * to_wind.sin, level_speed + model->wind_mps * to_wind.cos);
 }
 
-static void trace_row(const ad_recovery_model *model, recovery_flight flight, field_scales scales,
-                      path_rates rates, const ad_tracer *tracer) {
+static void trace_row(const ad_recovery_model *model, const recovery_state *state,
+                      recovery_flight flight, field_scales scales, path_rates rates,
+                      const ad_tracer *tracer) {
     const point_mass *uav = &flight.uav;
-    const real time = time_of(model, flight.steps);
-    const docking_error error = error_of(model, uav);
+    const real time = time_after(flight.steps, model->step_s);
+    const docking_error error = true_error(model, state, uav, model->is_ideal);
+    const vec3 drogue = true_drogue(&model->realism, &state->realism).position;
     const ad_field_gains *field = &model->guidance.field;
     const vec3 attraction = per_axis(scales.attraction, vec3_splat(field->attraction_per_s));
     const vec3 repulsion = per_axis(scales.repulsion, vec3_splat(field->repulsion_per_s));
@@ -146,6 +205,9 @@ static void trace_row(const ad_recovery_model *model, recovery_flight flight, fi
         repulsion.x,
         repulsion.y,
         repulsion.z,
+        drogue.x,
+        drogue.y,
+        drogue.z,
     };
     tracer->row(tracer->context, (const float *)columns);
 }
@@ -156,31 +218,41 @@ AD_INLINE real effort_of(const ad_point_mass_limits *limits, path_rates rates) {
            square(rates.psi * (1 / limits->max_psi_rate_radps));
 }
 
-AD_INLINE path_rates steer(const ad_recovery_model *model, const point_mass *uav,
-                           field_scales scales) {
-    const recovery_navigation navigation = navigate(model, uav);
+AD_INLINE path_rates steer(const ad_recovery_model *model, recovery_state *state,
+                           const point_mass *uav, field_scales scales, bool ideal) {
+    const recovery_navigation navigation = {
+        uav->position, uav->path, sensed_error(model, state, uav, ideal),
+        carried_acceleration(model->carrier, vec3_splat(model->drogue_m))};
     const path_rates command = recovery_command(&model->guidance, scales, &navigation);
-    return achievable_rates(&model->limits, uav, command, model->step_s);
+    const path_rates rates = achievable_rates(&model->limits, uav, command, model->step_s);
+    if (ideal) {
+        return rates;
+    }
+    const path_rates lagged = lagged_controls(&model->realism, &state->realism, rates);
+    return achievable_rates(&model->limits, uav, lagged, model->step_s);
 }
 
-// Flies one block with the field's scales held.
-static void fly_block(const ad_recovery_model *restrict model, recovery_state *restrict state,
-                      field_scales scales, const ad_tracer *tracer) {
+AD_INLINE void fly_steps(const ad_recovery_model *restrict model, recovery_state *restrict state,
+                         field_scales scales, const ad_tracer *tracer, bool ideal) {
     const bool tracing = AD_LANES == 1 && tracer;
     recovery_flight flight = state->flight;
     flight.recent_clearance = watched_clearance(model);
     for (int32_t i = 0; i < model->block_steps && any(state->outcome == (int)AD_FLYING); i++) {
-        const path_rates rates = steer(model, &flight.uav, scales);
+        const path_rates rates = steer(model, state, &flight.uav, scales, ideal);
         if (tracing) {
-            trace_row(model, flight, scales, rates, tracer);
+            trace_row(model, state, flight, scales, rates, tracer);
         }
         advance_point_mass(&flight.uav, rates, model->carrier, model->step_s);
+        if (!ideal) {
+            buffet_uav(&model->realism, &state->realism, &flight.uav);
+            advance_drogue(&model->realism, &state->realism, flight.steps);
+        }
         flight.effort += effort_of(&model->limits, rates) * model->step_s;
         flight.steps += 1;
-        judge(model, &flight, state);
+        judge(model, &flight, state, ideal);
     }
     if (tracing && all(state->outcome != (int)AD_FLYING)) {
-        trace_row(model, flight, scales, (path_rates){splat(0), splat(0), splat(0)}, tracer);
+        trace_row(model, state, flight, scales, (path_rates){splat(0), splat(0), splat(0)}, tracer);
     }
     // This gives a least clearance to the flights that never come within the watched distance.
     flight.min_clearance =
@@ -188,35 +260,39 @@ static void fly_block(const ad_recovery_model *restrict model, recovery_state *r
     state->flight = flight;
 }
 
+// Flies one block with the field's scales held.
+static void fly_block(const ad_recovery_model *restrict model, recovery_state *restrict state,
+                      field_scales scales, const ad_tracer *tracer) {
+    if (model->is_ideal) {
+        fly_steps(model, state, scales, tracer, true);
+    } else {
+        fly_steps(model, state, scales, tracer, false);
+    }
+}
+
 static uint32_t step(const void *any_model, void *any_state, const ad_tracer *tracer) {
     const ad_recovery_model *model = any_model;
     recovery_state *state = any_state;
-    const docking_error error = error_of(model, &state->flight.uav);
+    const docking_error error = sensed_error(model, state, &state->flight.uav, model->is_ideal);
     fly_block(model, state, decide_scales(&model->guidance, error), tracer);
     return lane_bits(state->outcome != (int)AD_FLYING);
-}
-
-static void read_lane(const real *values, int count, int lane, float *to) {
-    for (int i = 0; i < count; i++) {
-        to[i] = lane_of(values[i], lane);
-    }
 }
 
 static void result(const void *any_model, const void *any_state, int lane, ad_result *to) {
     const ad_recovery_model *model = any_model;
     const recovery_state *state = any_state;
     const recovery_flight *flight = &state->ending;
-    const docking_error error = error_of(model, &flight->uav);
+    const docking_error error = state->ending_error;
     const vec3 drogue_velocity = carried_velocity(model->carrier, vec3_splat(model->drogue_m));
     const real metrics[METRIC_COUNT] = {
-        time_of(model, flight->steps),
+        time_after(flight->steps, model->step_s),
         norm(error.position),
         norm(error.velocity),
         absolute(flight->uav.gamma),
         absolute(wrap_angle(flight->uav.psi - angle_of(drogue_velocity.y, drogue_velocity.x))),
         lesser(exact_clearance(model, flight->uav.position), flight->min_clearance),
         flight->effort,
-        splat(1),
+        to_real(state->failed_passes + 1),
     };
     to->outcome = (ad_outcome)whole_lane_of(state->outcome, lane);
     to->steps = whole_lane_of(flight->steps, lane);
@@ -241,7 +317,9 @@ static void observe(const ad_recovery_model *model, const void *any_state,
     const recovery_state *state = any_state;
     recovery_flight flight = state->flight;
     keep_lanes(&flight, state->ending, state->outcome != (int)AD_FLYING);
-    const docking_error error = error_of(model, &flight.uav);
+    const docking_error error =
+        pick_error(state->outcome != (int)AD_FLYING, state->ending_error,
+                   sensed_error(model, state, &flight.uav, model->is_ideal));
     const real clearance =
         pick(flight.recent_clearance < watched_clearance(model), flight.recent_clearance,
              exact_clearance(model, flight.uav.position));

@@ -1,10 +1,13 @@
 #include "mission/recovery_settings.h"
 
 #include "design/boundary_fit.h"
+#include "design/drogue_place.h"
 
 static const char *const laws[] = {"apf", "prl", NULL};
-static const char *const hazard_models[] = {"computed", "paper", "given", NULL};
+const char *const ad_hazard_model_names[] = {"computed", "paper", "given", NULL};
 static const char *const criteria[] = {"crossflow", "roll", NULL};
+static const char *const drogue_models[] = {"fixed", "towed", NULL};
+static const char *const capture_rules[] = {"rendezvous", "probe", NULL};
 static const char *const cores[] = {"burnham-hallock", "lamb-oseen", "rankine", NULL};
 static const char *const planforms[] = {"rectangular", "elliptic", NULL};
 
@@ -28,9 +31,13 @@ static const ad_param carrier[] = {
 
 static const ad_param uav[] = {
     AD_NUMBER(ad_recovery_uav, mass_kg, 0.1f, 1e5f,
-              "the limits below, not the mass, set how it flies in calm air"),
+              "with the wing, it sets how gusts move it; the limits below set how it steers"),
     AD_NUMBER(ad_recovery_uav, span_m, 0.1f, 60, "wingspan"),
+    AD_NUMBER(ad_recovery_uav, wing_area_m2, 0.005f, 500, "the wing's area"),
     AD_NUMBER(ad_recovery_uav, lift_slope_per_rad, 0.5f, 10, "of the wing's lift coefficient"),
+    AD_NUMBER(ad_recovery_uav, side_force_slope_per_rad, 0, 10,
+              "of the fuselage's and fin's side force, on the wing's area"),
+    AD_FLAG(ad_recovery_uav, feels_wake, "whether the carrier's wake moves it, as gusts do"),
     AD_CHOICE(ad_recovery_uav, planform, planforms, "the wing's shape, for its rolling moment"),
     AD_NUMBER(ad_recovery_uav, roll_authority, 0.002f, 1,
               "rolling-moment coefficient with full aileron"),
@@ -40,17 +47,44 @@ static const ad_param uav[] = {
     AD_NUMBER(ad_recovery_uav, max_acceleration_mps2, 0.05f, 100, "limit on u1"),
     AD_NUMBER(ad_recovery_uav, max_gamma_rate_radps, 0.001f, 5, "limit on u2"),
     AD_NUMBER(ad_recovery_uav, max_psi_rate_radps, 0.001f, 5, "limit on u3"),
+    AD_NUMBER(ad_recovery_uav, control_lag_s, 0, 10, "time constant of all three controls"),
     {0},
 };
 
 static const ad_param drogue[] = {
-    AD_NUMBERS(ad_recovery_drogue, position_m, -2000, 2000,
-               "from the centre of the carrier's wing: forward, left, up. auto is by eq. 6, or "
-               "the paper's own place if hazard.model is paper",
-               .word = "auto"),
+    AD_CHOICE(ad_recovery_drogue, model, drogue_models,
+              "fixed: at rest in the carrier's frame; towed: free to swing on the cable"),
+    AD_NUMBERS(
+        ad_recovery_drogue, position_m, -2000, 2000,
+        "if fixed, from the centre of the carrier's wing: forward, left, up. auto is by eq. 6, or "
+        "the paper's own place if hazard.model is paper",
+        .word = "auto"),
     AD_NUMBER(ad_recovery_drogue, mass_kg, 0.01f, 5000, "with its drag, it sets how it hangs"),
     AD_NUMBER(ad_recovery_drogue, radius_m, 0.01f, 5, "of its canopy"),
     AD_NUMBER(ad_recovery_drogue, drag_coefficient, 0.05f, 3, "on the canopy's area"),
+    {0},
+};
+
+static const ad_param cable[] = {
+    AD_NUMBER(ad_recovery_cable, length_m, 0.5f, AD_LONGEST_CABLE_M,
+              "auto is the shortest that gives the clearance", .word = "auto"),
+    AD_NUMBER(ad_recovery_cable, clearance_m, 0.01f, 500, "from the hazard to the drogue at rest"),
+    AD_NUMBERS(ad_recovery_cable, tow_point_m, -150, 150,
+               "forward, left, up; auto is on the belly, under the wing's centre", .word = "auto"),
+    AD_NUMBER(ad_recovery_cable, diameter_m, 0.0002f, 0.5f, "outside"),
+    AD_NUMBER(ad_recovery_cable, mass_kgpm, 0.0002f, 50, "of each metre"),
+    AD_NUMBER(ad_recovery_cable, drag_coefficient, 0, 3, "in the wind across it, on its diameter"),
+    AD_NUMBER(ad_recovery_cable, friction_coefficient, 0, 0.1f,
+              "in the wind along it, on its circumference"),
+    AD_INTEGER(ad_recovery_cable, links, 1, AD_MAX_LINKS, "rigid pieces that model it"),
+    {0},
+};
+
+static const ad_param sensor[] = {
+    AD_NUMBER(ad_recovery_sensor, rate_hz, 0.5f, 1000, "fixes a second, rounded to whole steps",
+              .word = "continuous"),
+    AD_NUMBER(ad_recovery_sensor, latency_s, 0, 5, "age of a fix when it arrives"),
+    AD_NUMBER(ad_recovery_sensor, noise_m, 0, 10, "standard deviation on each axis"),
     {0},
 };
 
@@ -87,7 +121,7 @@ static const ad_param given[] = {
 };
 
 static const ad_param hazard[] = {
-    AD_CHOICE(ad_recovery_hazard, model, hazard_models,
+    AD_CHOICE(ad_recovery_hazard, model, ad_hazard_model_names,
               "computed: from the wake model; paper: the paper's outline for its own carrier; "
               "given: the one below, which `hazard --field FILE --out DIR` writes"),
     AD_CHOICE(ad_recovery_hazard, criterion, criteria,
@@ -110,6 +144,8 @@ static const ad_param wind[] = {
               "steady wind; it carries both aircraft alike, so it changes only the ground track"),
     AD_NUMBER(ad_recovery_wind, towards_deg, -360, 360,
               "where it blows to, anticlockwise from the ground's x axis"),
+    AD_CHOICE(ad_recovery_wind, turbulence, ad_turbulence_names,
+              "Dryden gusts at the carrier's altitude, on the UAV and a towed drogue"),
     {0},
 };
 
@@ -119,6 +155,9 @@ static const ad_param start[] = {
     AD_NUMBERS(ad_recovery_start, offset_spread_m, 0, 1e5f, "half-range of the offset"),
     AD_NUMBER(ad_recovery_start, bearing_spread_deg, 0, 180,
               "half-range of a turn of the offset about the vertical; 180 is any bearing"),
+    AD_NUMBER(ad_recovery_start, min_clearance_m, 0, 1e4f,
+              "an offset nearer than this to the hazard is drawn again, up to 100 times; 0 keeps "
+              "every draw"),
     AD_NUMBER(ad_recovery_start, speed_mps, 1, 500, "the UAV's airspeed"),
     AD_NUMBER(ad_recovery_start, speed_spread_mps, 0, 250, "half-range of the speed"),
     AD_NUMBER(ad_recovery_start, gamma_rad, -1.4f, 1.4f, "climb angle"),
@@ -130,8 +169,16 @@ static const ad_param start[] = {
 };
 
 static const ad_param capture[] = {
+    AD_CHOICE(ad_recovery_capture, rule, capture_rules,
+              "rendezvous: come to rest at the drogue (eq. 34); probe: fly through its plane"),
     AD_NUMBER(ad_recovery_capture, distance_m, 0.01f, 100, "largest distance from the drogue"),
-    AD_NUMBER(ad_recovery_capture, speed_mps, 0.01f, 100, "largest speed relative to the drogue"),
+    AD_NUMBER(ad_recovery_capture, speed_mps, 0.01f, 100,
+              "rendezvous: largest speed relative to the drogue"),
+    AD_NUMBER(ad_recovery_capture, min_closing_mps, 0, 100, "probe: slowest closing speed"),
+    AD_NUMBER(ad_recovery_capture, max_closing_mps, 0.01f, 100, "probe: fastest closing speed"),
+    AD_NUMBER(ad_recovery_capture, pass_radius_m, 0.01f, 1000,
+              "probe: crossing the plane forwards this near to the drogue is a pass"),
+    AD_INTEGER(ad_recovery_capture, max_passes, 1, 100, "probe: failing this many is a miss"),
     {0},
 };
 
@@ -142,6 +189,8 @@ static const ad_param guidance[] = {
             "weights from `train`; empty for the shipped policy"),
     AD_GROUP(ad_recovery_guidance_settings, apf, ad_field_gain_params,
              "the fixed gains, which `tune` finds: forward, left, up"),
+    AD_NUMBER(ad_recovery_guidance_settings, drogue_acceleration_mps2, 0.001f, 100,
+              "how hard the filter on the sensor's fixes expects the drogue to swing"),
     {0},
 };
 
@@ -157,12 +206,14 @@ const ad_param ad_recovery_params[] = {
     AD_GROUP(ad_recovery_settings, carrier, carrier, "the aircraft that tows the drogue"),
     AD_GROUP(ad_recovery_settings, uav, uav, "the aircraft that docks, a point mass"),
     AD_GROUP(ad_recovery_settings, drogue, drogue, "the target"),
+    AD_GROUP(ad_recovery_settings, cable, cable, "what a towed drogue hangs on"),
+    AD_GROUP(ad_recovery_settings, sensor, sensor, "how the UAV measures the drogue's position"),
     AD_GROUP(ad_recovery_settings, wake, wake, "the model of the carrier's trailing vortices"),
     AD_GROUP(ad_recovery_settings, hazard, hazard, "the air that the UAV must stay out of"),
     AD_GROUP(ad_recovery_settings, wind, wind, "the air's motion over the ground"),
     AD_GROUP(ad_recovery_settings, start, start,
              "drawn uniformly for each episode, in the carrier's initial frame"),
-    AD_GROUP(ad_recovery_settings, capture, capture, "what counts as docked (eq. 34)"),
+    AD_GROUP(ad_recovery_settings, capture, capture, "what counts as docked"),
     AD_GROUP(ad_recovery_settings, guidance, guidance, "how the UAV steers"),
     AD_GROUP(ad_recovery_settings, safety, safety, "what guards the guidance"),
     AD_GROUP(ad_recovery_settings, training, ad_training_params, "how `train` learns a policy"),
@@ -184,6 +235,7 @@ ad_recovery_settings ad_recovery_defaults(void) {
                 .span_m = 3.5f,
                 .lift_slope_per_rad = 4.5f,
                 .roll_authority = 0.05f,
+                .wing_area_m2 = 2.5f,
                 .min_speed_mps = 60,
                 .max_speed_mps = 200,
                 .max_gamma_rad = 0.5f,
@@ -194,6 +246,15 @@ ad_recovery_settings ad_recovery_defaults(void) {
                    .mass_kg = 29.5f,
                    .radius_m = 0.305f,
                    .drag_coefficient = 0.8f},
+        .cable = {.length_m = NAN,
+                  .clearance_m = 5,
+                  .tow_point_m = {NAN, NAN, NAN},
+                  .diameter_m = 0.008f,
+                  .mass_kgpm = 0.25f,
+                  .drag_coefficient = 1.2f,
+                  .friction_coefficient = 0.005f,
+                  .links = 10},
+        .sensor = {.rate_hz = NAN},
         .wake = {.core = AD_CORE_BURNHAM_HALLOCK, .core_radius_m = NAN, .decay_time_s = NAN},
         .hazard = {.model = AD_HAZARD_COMPUTED,
                    .criterion = AD_BY_CROSSFLOW,
@@ -209,8 +270,14 @@ ad_recovery_settings ad_recovery_defaults(void) {
                   .speed_spread_mps = 10,
                   .gamma_spread_rad = 0.05f,
                   .psi_spread_rad = 0.2f},
-        .capture = {.distance_m = 0.3f, .speed_mps = 0.1f},
+        .capture = {.distance_m = 0.3f,
+                    .speed_mps = 0.1f,
+                    .min_closing_mps = 0.5f,
+                    .max_closing_mps = 1.5f,
+                    .pass_radius_m = 10,
+                    .max_passes = 3},
         .guidance = {.law = AD_LAW_APF,
+                     .drogue_acceleration_mps2 = 1,
                      .apf = {{0.6f, 0.6f, 0.6f},
                              {0.12f, 0.12f, 0.2f},
                              {0.05f, 0.05f, 0.05f},

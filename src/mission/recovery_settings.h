@@ -7,6 +7,7 @@
 #include "design/severity.h"
 #include "flight/recovery_guidance.h"
 #include "mission/training_settings.h"
+#include "world/dryden.h"
 
 typedef struct ad_recovery_carrier {
     float speed_mps, heading_deg, turn_radius_m, altitude_m;
@@ -17,20 +18,37 @@ typedef struct ad_recovery_uav {
     float mass_kg, span_m, lift_slope_per_rad;
     ad_planform planform;
     float roll_authority;
+    float wing_area_m2, side_force_slope_per_rad, control_lag_s;
+    bool feels_wake;
     float min_speed_mps, max_speed_mps, max_gamma_rad;
     float max_acceleration_mps2, max_gamma_rate_radps, max_psi_rate_radps;
 } ad_recovery_uav;
 
+typedef enum ad_drogue_model { AD_DROGUE_FIXED, AD_DROGUE_TOWED } ad_drogue_model;
+
 typedef struct ad_recovery_drogue {
+    ad_drogue_model model;
     float position_m[3];
     float mass_kg, radius_m, drag_coefficient;
 } ad_recovery_drogue;
+
+typedef struct ad_recovery_cable {
+    float length_m, clearance_m, tow_point_m[3];
+    float diameter_m, mass_kgpm, drag_coefficient, friction_coefficient;
+    int links;
+} ad_recovery_cable;
+
+typedef struct ad_recovery_sensor {
+    float rate_hz, latency_s, noise_m;
+} ad_recovery_sensor;
 
 typedef enum ad_hazard_model {
     AD_HAZARD_COMPUTED,
     AD_HAZARD_PAPER,
     AD_HAZARD_GIVEN
 } ad_hazard_model;
+
+extern const char *const ad_hazard_model_names[];
 
 typedef struct ad_given_segment {
     float start_m[2], control_m[2];
@@ -58,23 +76,30 @@ typedef struct ad_recovery_hazard {
 
 typedef struct ad_recovery_wind {
     float speed_mps, towards_deg;
+    ad_turbulence turbulence;
 } ad_recovery_wind;
 
 typedef struct ad_recovery_start {
-    float offset_m[3], offset_spread_m[3], bearing_spread_deg;
+    float offset_m[3], offset_spread_m[3], bearing_spread_deg, min_clearance_m;
     float speed_mps, speed_spread_mps;
     float gamma_rad, gamma_spread_rad;
     float psi_rad, psi_spread_rad;
 } ad_recovery_start;
 
+typedef enum ad_capture_rule { AD_CAPTURE_RENDEZVOUS, AD_CAPTURE_PROBE } ad_capture_rule;
+
 typedef struct ad_recovery_capture {
+    ad_capture_rule rule;
     float distance_m, speed_mps;
+    float min_closing_mps, max_closing_mps, pass_radius_m;
+    int max_passes;
 } ad_recovery_capture;
 
 typedef struct ad_recovery_guidance_settings {
     ad_recovery_law law;
     char policy[AD_PATH_SIZE];
     ad_field_gains apf;
+    float drogue_acceleration_mps2;
 } ad_recovery_guidance_settings;
 
 typedef struct ad_recovery_safety {
@@ -86,6 +111,8 @@ typedef struct ad_recovery_settings {
     ad_recovery_carrier carrier;
     ad_recovery_uav uav;
     ad_recovery_drogue drogue;
+    ad_recovery_cable cable;
+    ad_recovery_sensor sensor;
     ad_wake_settings wake;
     ad_recovery_hazard hazard;
     ad_recovery_wind wind;

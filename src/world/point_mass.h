@@ -50,13 +50,13 @@ AD_INLINE real rate_within(real rate, float limit, real value, float low, float 
 
 // What the aircraft can deliver of a command.
 AD_INLINE path_rates achievable_rates(const ad_point_mass_limits *limits, const point_mass *uav,
-                                      path_rates command, float dt) {
+                                      path_rates wanted, float dt) {
     return (path_rates){
-        .speed = rate_within(command.speed, limits->max_acceleration_mps2, uav->path.speed,
+        .speed = rate_within(wanted.speed, limits->max_acceleration_mps2, uav->path.speed,
                              limits->min_speed_mps, limits->max_speed_mps, dt),
-        .gamma = rate_within(command.gamma, limits->max_gamma_rate_radps, uav->gamma,
+        .gamma = rate_within(wanted.gamma, limits->max_gamma_rate_radps, uav->gamma,
                              -limits->max_gamma_rad, limits->max_gamma_rad, dt),
-        .psi = clamp(command.psi, -limits->max_psi_rate_radps, limits->max_psi_rate_radps),
+        .psi = clamp(wanted.psi, -limits->max_psi_rate_radps, limits->max_psi_rate_radps),
     };
 }
 
