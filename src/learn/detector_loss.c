@@ -6,10 +6,14 @@
 
 // A box's errors are shares of the object's size, so that their sum is near to 1 - IoU. The loss is
 // quadratic in each up to BOX_KNEE, and linear beyond.
-static const float BOX_WEIGHT = 0.25f, BOX_KNEE = 0.1f;
+static const float BOX_WEIGHT = 0.5f, BOX_KNEE = 0.1f;
 
-// A slot that is less sure than this is wrong or right at no cost worth working out.
-static const float LEAST_OBJECTNESS = 1e-4f;
+// So much of an answer's objectness depends on how well its box fits, which lets the best box win.
+static const float FIT_SHARE = 0.7f;
+
+// To save time, a slot below the first of these is left alone, and only one above the second is
+// compared with the objects.
+static const float SETTLED_LOGIT = -9, EXCUSABLE_LOGIT = -3;
 
 // The cross-entropy of a logit, whose gradient it sets.
 static float cross_entropy(float logit, float target, float *gradient) {
@@ -22,6 +26,11 @@ static float box_error(float error, float slope, float *gradient) {
     const float pull = fminf(fmaxf(error / BOX_KNEE, -1), 1);
     *gradient = BOX_WEIGHT * pull * slope;
     return BOX_WEIGHT * pull * (error - 0.5f * BOX_KNEE * pull);
+}
+
+// Whether a slot already has an object, and so a gradient for its box.
+static bool is_answering(const float *gradient) {
+    return gradient[AD_YOLO_WIDTH] != 0 || gradient[AD_YOLO_X] != 0;
 }
 
 static bool is_excused(const ad_yolo_grid *grid, int slot, const ad_object *objects, int count) {
@@ -56,7 +65,8 @@ static float answer_loss(const ad_yolo_grid *grid, int slot, const ad_object *ob
                   reach * grid->cell_width, &gradient[AD_YOLO_X], &gradient[AD_YOLO_WIDTH]);
     loss += axis_loss(box.top, box.height, truth.top, truth.height, logits[AD_YOLO_Y],
                       reach * grid->cell_height, &gradient[AD_YOLO_Y], &gradient[AD_YOLO_HEIGHT]);
-    loss += cross_entropy(logits[AD_YOLO_OBJECT], 1, &gradient[AD_YOLO_OBJECT]);
+    const float objectness = 1 - FIT_SHARE * (1 - ad_box_overlap(box, truth));
+    loss += cross_entropy(logits[AD_YOLO_OBJECT], objectness, &gradient[AD_YOLO_OBJECT]);
     for (int i = AD_YOLO_CLASSES; i < grid->slot_size; i++) {
         loss += cross_entropy(logits[i], i - AD_YOLO_CLASSES == object->class_index, &gradient[i]);
     }
@@ -106,7 +116,7 @@ static double object_loss(const ad_yolo_grid *grid, const ad_object *object, flo
             for (int column = columns[0]; column <= columns[1]; column++) {
                 const int slot = (row * grid->columns + column) * head->anchor_count + anchor;
                 float *gradient = gradients + (size_t)slot * grid->slot_size;
-                loss += gradient[AD_YOLO_WIDTH] ? 0 : answer_loss(grid, slot, object, gradient);
+                loss += is_answering(gradient) ? 0 : answer_loss(grid, slot, object, gradient);
             }
         }
     }
@@ -116,13 +126,12 @@ static double object_loss(const ad_yolo_grid *grid, const ad_object *object, flo
 // Every slot that answers for nothing should say so, unless its box happens to fit an object.
 static double background_loss(const ad_yolo_grid *grid, const ad_object *objects, int count,
                               float *gradients) {
-    const float least_logit = logf(LEAST_OBJECTNESS);
     double loss = 0;
     for (int slot = 0; slot < grid->slots; slot++) {
         const float logit = ad_slot_logits(grid, slot)[AD_YOLO_OBJECT];
         float *gradient = gradients + (size_t)slot * grid->slot_size;
-        if (!(logit < least_logit) && !gradient[AD_YOLO_WIDTH] &&
-            !(logit > -3 && is_excused(grid, slot, objects, count))) {
+        if (!(logit < SETTLED_LOGIT) && !is_answering(gradient) &&
+            !(logit > EXCUSABLE_LOGIT && is_excused(grid, slot, objects, count))) {
             loss += cross_entropy(logit, 0, &gradient[AD_YOLO_OBJECT]);
         }
     }

@@ -8,6 +8,8 @@
 // An object that a tile cuts is optional if less of it is left than this, and its centre is gone.
 static const float LEAST_SHARE = 0.35f, LEAST_SIDE_PX = 3;
 
+static const float DECOY_SHARE = 0.4f; // of the tiles cut from renders
+
 // The tile's point p shows the source's point `centre` + m (p - the tile's centre).
 typedef struct view {
     const ad_labelled_image *source;
@@ -34,14 +36,10 @@ static float between(float value, float one_end, float other_end) {
     return clamp(value, fminf(one_end, other_end), fmaxf(one_end, other_end));
 }
 
-// Usually puts an object somewhere in the tile, and keeps as much of the tile filled as it can.
-static void aim(view *v, dice *d) {
-    const ad_labelled_image *source = v->source;
-    const float width = source->image.width, height = source->image.height;
-    vec2 target = {roll(d, 0, width), roll(d, 0, height)};
-    if (source->object_count && roll_chance(d, 0.9f)) {
-        target = centre_of(source->objects[roll_index(d, source->object_count)].box_px);
-    }
+// Puts `subject` somewhere in the tile, and keeps as much of the tile filled as it can.
+static void aim(view *v, ad_box subject, dice *d) {
+    const float width = v->source->image.width, height = v->source->image.height;
+    const vec2 target = centre_of(subject);
     const vec2 half = {v->tile.width / 2, v->tile.height / 2};
     const float across = roll(d, -half.x, half.x), down = roll(d, -half.y, half.y);
     const vec2 shift = in_source(v, (vec2){across, down});
@@ -83,35 +81,60 @@ static uint8_t *pixel_at(const ad_image *image, int x, int y) {
     return image->pixels + ((size_t)y * image->width + x) * image->channels;
 }
 
+// The view only turns by quarters and mirrors, so whole pixels are copied, and stay sharp.
 static void copy_render(view *v, const ad_image *to) {
-    const int left = lrintf(v->centre.x - v->tile.width / 2);
-    const int top = lrintf(v->centre.y - v->tile.height / 2);
-    v->centre = (vec2){left + v->tile.width / 2, top + v->tile.height / 2};
+    const ad_image *from = &v->source->image;
+    const vec2 corner = in_source(v, (vec2){0.5f - v->tile.width / 2, 0.5f - v->tile.height / 2});
+    const int left = (int)(v->centre.x + corner.x), top = (int)(v->centre.y + corner.y);
+    v->centre = (vec2){left + 0.5f - corner.x, top + 0.5f - corner.y};
+    const int channels = to->channels, count = (int)v->tile.width * channels;
+    const ptrdiff_t across = (ptrdiff_t)(v->m[0][0] + v->m[1][0] * from->width) * channels;
+    const ptrdiff_t down = (ptrdiff_t)(v->m[0][1] + v->m[1][1] * from->width) * channels;
     for (int y = 0; y < (int)v->tile.height; y++) {
-        memcpy(pixel_at(to, v->tile.left, (int)v->tile.top + y),
-               pixel_at(&v->source->image, left, top + y), (size_t)v->tile.width * to->channels);
-    }
-}
-
-// A whole mosaic is the only place for a large pad, and a tile is no place for one.
-static const ad_labelled_image *pick_render(const ad_labelled_images *renders, ad_box tile,
-                                            dice *d) {
-    const bool alone = tile.width == renders->items[0].image.width;
-    for (int tries = alone ? 2 : 12;; tries--) {
-        const ad_labelled_image *frame = &renders->items[roll_index(d, renders->count)];
-        const ad_box box = frame->object_count ? frame->objects[0].box_px : (ad_box){0};
-        const float span = fmaxf(box.width / tile.width, box.height / tile.height);
-        const bool suits = alone ? span > 0.3f : span < 0.8f && (span > 0 || roll_chance(d, 0.4f));
-        if (suits || tries == 1) {
-            return frame;
+        uint8_t *row = pixel_at(to, v->tile.left, (int)v->tile.top + y);
+        for (int channel = 0; channel < channels; channel++) {
+            const uint8_t *first = pixel_at(from, left, top) + y * down + channel;
+            for (ptrdiff_t at = channel, offset = 0; at < count; at += channels, offset += across) {
+                row[at] = first[offset];
+            }
         }
     }
 }
 
+static ad_box anywhere_in(const ad_image *image, dice *d) {
+    const float x = roll(d, 0, image->width), y = roll(d, 0, image->height);
+    return (ad_box){x, y, 0, 0};
+}
+
+// Chooses the view's frame, and returns a pad or a decoy in it of a size that suits the tile: a
+// whole mosaic is the only place for a large one.
+static ad_box pick_subject(const ad_labelled_images *renders, view *v, dice *d) {
+    const float least = v->tile.width == renders->items[0].image.width ? 0.3f : 0;
+    const float most = least ? INFINITY : 0.8f;
+    const bool decoy = roll_chance(d, DECOY_SHARE);
+    for (int tries = least ? 5 : 12; tries > 0; tries--) {
+        const ad_labelled_image *frame = v->source = &renders->items[roll_index(d, renders->count)];
+        if (decoy ? frame->decoy_count : frame->object_count) {
+            const ad_box box =
+                decoy ? frame->decoys[roll_index(d, frame->decoy_count)] : frame->objects->box_px;
+            const float span = fmaxf(box.width / v->tile.width, box.height / v->tile.height);
+            if (span > least && span < most) {
+                return box;
+            }
+        }
+    }
+    return anywhere_in(&v->source->image, d);
+}
+
 static void add_render(const ad_labelled_images *renders, ad_box tile, dice *d,
                        ad_labelled_image *mosaic) {
-    view v = {.source = pick_render(renders, tile, d), .tile = tile, .m = {{1, 0}, {0, 1}}};
-    aim(&v, d);
+    const ad_image *frame = &renders->items[0].image;
+    const int turned =
+        tile.width <= frame->height && tile.height <= frame->width && roll_chance(d, 0.5f);
+    view v = {.tile = tile};
+    v.m[0][turned] = roll_chance(d, 0.5f) ? 1 : -1;
+    v.m[1][!turned] = roll_chance(d, 0.5f) ? 1 : -1;
+    aim(&v, pick_subject(renders, &v, d), d);
     copy_render(&v, &mosaic->image);
     carry_labels(&v, mosaic);
 }
@@ -187,7 +210,11 @@ static void add_photo(const ad_labelled_images *photos, ad_box tile, dice *d,
     const float m[2][2] = {{across * angle.cos, -down * angle.sin},
                            {across * angle.sin, down * angle.cos}};
     memcpy(v.m, m, sizeof m);
-    aim(&v, d);
+    const int count = v.source->object_count;
+    aim(&v,
+        count && roll_chance(d, 0.9f) ? v.source->objects[roll_index(d, count)].box_px
+                                      : anywhere_in(photo, d),
+        d);
     const colouring look = draw_colouring(d);
     paint_photo(&v, &look, &mosaic->image);
     carry_labels(&v, mosaic);
@@ -199,7 +226,7 @@ static float draw_cut(dice *d, int index, int count, int side) {
 }
 
 void ad_draw_mosaic(const ad_mosaic_sources *sources, dice *d, ad_labelled_image *mosaic) {
-    static const int render_grids[] = {1, 1, 1, 2, 2, 2, 3, 4, 4, 4};
+    static const int render_grids[] = {1, 1, 1, 1, 2, 2, 3, 4, 5, 5};
     static const int photo_grids[] = {1, 1, 1, 1, 2, 2, 2, 2, 2, 3};
     const bool rendered =
         sources->renders.count && (sources->photos.count == 0 || roll_chance(d, 0.6f));

@@ -9,8 +9,8 @@
 // Channels of the dice that training rolls.
 enum { DICE_MOSAIC = 0x20000, DICE_WEIGHTS, DICE_FRAME };
 
-// Either may be empty. Renders never run out, so they are copied as they are; they have the
-// mosaic's size. Photos are turned, mirrored, zoomed and recoloured.
+// Either may be empty. Renders, which have the mosaic's size, are only mirrored and turned by
+// quarters. Photos are few, so they are also zoomed, turned freely and recoloured.
 typedef struct ad_mosaic_sources {
     ad_labelled_images renders, photos;
 } ad_mosaic_sources;

@@ -5,6 +5,7 @@
 #include "learn/render_pool.h"
 #include "nn/crew.h"
 #include "nn/kernels.h"
+#include "nn/muon.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -13,10 +14,10 @@
 // A batch is cut into shards, which threads take. Each is normalised by its own statistics.
 enum { SHARDS = 4, SHARD_IMAGES = AD_DETECTOR_BATCH / SHARDS };
 
-static const float WEIGHT_DECAY = 0.05f; // decoupled, as in AdamW
+static const float WEIGHT_DECAY = 0.05f; // decoupled, and only where Muon steps
 static const float STATISTICS_SHARE = 0.01f;
 // Shares of the training. At its end the network learns with the statistics that it will run with.
-static const float WARMING = 0.03f, COOLING_FROM = 0.4f, FIXED_STATISTICS_FROM = 0.85f;
+static const float WARMING = 0.02f, COOLING_FROM = 0.25f, FIXED_STATISTICS_FROM = 0.85f;
 
 typedef struct worker {
     ad_network net;
@@ -38,6 +39,8 @@ typedef struct trainer {
     worker workers[SHARDS];
     ad_render_pool pool;
     ad_adam adam;
+    ad_muon muons[AD_MAX_NET_LAYERS]; // for the layers that have one
+    float rate;
     float *gradients[SHARDS];
     double losses[SHARDS], smooth_loss;
 } trainer;
@@ -91,22 +94,41 @@ static ad_status run_jobs(trainer *t, ad_crew_job *job, int count, ad_error *err
     return AD_OK;
 }
 
-static void update(trainer *t, float done) {
+// Muon steps the weights of full, normalised convolutions, and Adam all the rest.
+static bool takes_muon(const ad_net_layer *layer) {
+    return layer->normalised && layer->groups == 1;
+}
+
+static void update_job(void *context, int index, int worker_index) {
+    trainer *t = context;
+    worker *w = &t->workers[worker_index];
+    const ad_net_layer *layer = &t->model->architecture.layers[index];
+    float *parts[SHARDS], *weight_parts[SHARDS];
+    for (int shard = 0; shard < SHARDS; shard++) {
+        parts[shard] = t->gradients[shard] + layer->biases;
+        weight_parts[shard] = t->gradients[shard] + layer->weights;
+    }
+    const size_t at = layer->biases;
+    const size_t count = layer->weights - at + (takes_muon(layer) ? 0 : layer->weight_count);
+    const ad_adam adam = {t->adam.parameters + at, t->adam.mean + at, t->adam.mean_square + at};
+    ad_adam_step(adam, (ad_gradient_parts){parts, SHARDS}, count, t->rate, t->step);
+    if (takes_muon(layer) && w->status == AD_OK) {
+        w->status =
+            ad_muon_step(&t->muons[index], t->model->parameters + layer->weights, weight_parts,
+                         SHARDS, t->rate, 1 - t->rate * WEIGHT_DECAY, &w->error);
+    }
+}
+
+static ad_status update(trainer *t, float done, ad_error *error) {
     const ad_architecture *net = &t->model->architecture;
-    float *parameters = t->model->parameters;
-    const float rate =
-        t->training->rate * fminf(fminf(done / WARMING, 1), (1 - done) / (1 - COOLING_FROM));
+    t->rate = t->training->rate * fminf(fminf(done / WARMING, 1), (1 - done) / (1 - COOLING_FROM));
     for (int shard = 0; shard < SHARDS; shard++) {
         // At first, the plain mean of all that were seen.
         const float share = fmaxf(STATISTICS_SHARE, 1.0f / ((t->step - 1) * SHARDS + shard + 1));
-        ad_take_statistics(net, t->gradients[shard], t->fixed_statistics ? 0 : share, parameters);
+        ad_take_statistics(net, t->gradients[shard], t->fixed_statistics ? 0 : share,
+                           t->model->parameters);
     }
-    for (int i = 1; i < net->layer_count; i++) {
-        float *weights = parameters + net->layers[i].weights;
-        ad_blend(weights, 1 - rate * WEIGHT_DECAY, weights, 0, net->layers[i].weight_count);
-    }
-    ad_adam_step(t->adam, (ad_gradient_parts){t->gradients, SHARDS}, net->parameter_count, rate,
-                 t->step);
+    return run_jobs(t, update_job, net->layer_count, error);
 }
 
 static ad_status take_step(trainer *t, ad_error *error) {
@@ -124,7 +146,7 @@ static ad_status take_step(trainer *t, ad_error *error) {
     if (!isfinite(loss)) {
         return AD_FAIL(error, AD_FAILED, "training diverged at step %d", t->step);
     }
-    update(t, done);
+    AD_TRY(update(t, done, error));
     t->smooth_loss += (loss - t->smooth_loss) / fmin(t->step, 100);
     char note[64];
     snprintf(note, sizeof note, "step %d, loss %.2f", t->step, t->smooth_loss);
@@ -154,6 +176,13 @@ static ad_status train(trainer *t, ad_error *error) {
     for (int i = 0; i < t->worker_count; i++) {
         AD_TRY(equip_worker(&t->workers[i], t->model, error));
     }
+    for (int i = 1; i < t->model->architecture.layer_count; i++) {
+        const ad_net_layer *layer = &t->model->architecture.layers[i];
+        if (takes_muon(layer)) {
+            AD_TRY(ad_muon_init(&t->muons[i], layer->channels,
+                                layer->weight_count / layer->channels, error));
+        }
+    }
     for (t->step = 1; t->step <= t->training->steps; t->step++) {
         AD_TRY(take_step(t, error));
     }
@@ -169,6 +198,9 @@ static void free_trainer(trainer *t) {
             ad_free_image(&t->workers[i].mosaics[image].image);
         }
         free(t->gradients[i]);
+    }
+    for (int i = 0; i < AD_MAX_NET_LAYERS; i++) {
+        ad_muon_free(&t->muons[i]);
     }
     ad_free_pool(&t->pool);
     free(t->adam.mean);

@@ -17,7 +17,7 @@ typedef struct ad_detector_training {
     bool renders;              // whose pad is class 0
     ad_labelled_images photos; // may be empty
     int steps;
-    float rate; // Adam's, at its peak
+    float rate; // of learning, at its peak
     uint64_t seed;
     int threads; // from 1
     ad_progress progress;

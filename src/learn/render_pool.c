@@ -10,7 +10,7 @@ enum { STEPS_A_SCENERY = 64 };
 
 // A frame that is rendered at twice the size and shrunk is just what a camera gives the network,
 // but costs four times as much.
-enum { FRAMES_A_LARGE_ONE = 6 };
+enum { FRAMES_A_LARGE_ONE = 8 };
 
 ad_status ad_turn_pool(ad_render_pool *pool, int step, ad_error *error) {
     pool->first_fresh = (uint64_t)step * AD_FRESH_FRAMES;
@@ -44,8 +44,14 @@ ad_status ad_render_fresh_frame(ad_render_pool *pool, int fresh, ad_pool_worker 
     ad_labelled_image *frame = &pool->frames[number % AD_POOL_FRAMES];
     frame->objects = &pool->pads[number % AD_POOL_FRAMES];
     frame->object_count = request.with_pad;
-    frame->objects->box_px =
-        ad_scaled_box(label.box_px, (float)width / request.width, (float)height / request.height);
+    const float across = (float)width / request.width, down = (float)height / request.height;
+    frame->objects->box_px = ad_scaled_box(label.box_px, across, down);
+    ad_box *decoys = pool->decoys[number % AD_POOL_FRAMES];
+    for (int i = 0; i < label.decoy_count; i++) {
+        decoys[i] = ad_scaled_box(label.decoys_px[i], across, down);
+    }
+    frame->decoys = decoys;
+    frame->decoy_count = label.decoy_count;
     return ad_convert_image(large ? &worker->resized : &worker->rendered, pool->input.channels,
                             &frame->image, error);
 }

@@ -7,7 +7,7 @@
 #include "vision/labelled_image.h"
 #include "vision/sample_frame.h"
 
-enum { AD_POOL_FRAMES = 768, AD_FRESH_FRAMES = 24 };
+enum { AD_POOL_FRAMES = 1024, AD_FRESH_FRAMES = 16 };
 
 // Starts zeroed but for its first two members.
 typedef struct ad_render_pool {
@@ -17,6 +17,7 @@ typedef struct ad_render_pool {
     uint64_t first_fresh; // counts through all the frames
     ad_labelled_image frames[AD_POOL_FRAMES];
     ad_object pads[AD_POOL_FRAMES];
+    ad_box decoys[AD_POOL_FRAMES][AD_MAX_SAMPLE_DECOYS];
 } ad_render_pool;
 
 // One thread's working memory. Starts zeroed.

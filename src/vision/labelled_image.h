@@ -18,6 +18,8 @@ typedef struct ad_labelled_image {
     ad_image image;
     ad_object *objects;
     int object_count;
+    const ad_box *decoys; // things that look like objects and are not
+    int decoy_count;
 } ad_labelled_image;
 
 typedef struct ad_labelled_images {
