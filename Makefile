@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 AERODOCK = $(BUILD)/aerodock
 PYTHON = $(BUILD)/venv/bin/python
 
-.PHONY: all demo test settings-page install clean
+.PHONY: all demo test test-cfd settings-page install clean
 
 all:
 	@scripts/setup build
@@ -26,6 +26,11 @@ test: all
 	@cmake --build $(BUILD)
 	cd $(BUILD) && ctest --parallel $$(nproc) --output-on-failure
 	AERODOCK=$(AERODOCK) $(PYTHON) -m pytest --numprocesses $$(nproc)
+
+test-cfd: all
+	@scripts/setup cfd
+	@scripts/setup test $(BUILD)/venv
+	AERODOCK=$(AERODOCK) $(PYTHON) -m pytest --capture=no tests/cli/real_openfoam.py
 
 settings-page: all
 	$(AERODOCK) settings > $(BUILD)/settings.md

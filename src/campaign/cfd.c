@@ -10,8 +10,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// In iterations on the standard mesh. A change at the wing takes WASH_OUT to cross the wake.
-enum { ROUND = 48, WASH_OUT = 120, USUAL_TOTAL = 2 * ROUND + WASH_OUT, MOST = 800 };
+// In iterations on the standard mesh. The solver runs a ROUND at a time, and a change
+// at the wing takes WASH_OUT to cross the wake.
+enum { ROUND = 40, WASH_OUT = 120, USUAL_TOTAL = 2 * ROUND + WASH_OUT, MOST = 800 };
 enum { MAX_MESHES = 4 };
 
 static const float max_mach = 0.7f;
@@ -84,10 +85,10 @@ static ad_status mesh(job *work, ad_error *error) {
     return work->cfd->processes > 1 ? run(work, "meshing", 1, WORDS("decomposePar"), error) : AD_OK;
 }
 
-static ad_status iterate(job *work, int iterations, ad_case_forces *forces, ad_error *error) {
+static ad_status iterate(job *work, ad_case_forces *forces, ad_error *error) {
     ad_cfd_case *cfd = work->cfd;
     work->first_iteration = cfd->last_iteration;
-    cfd->last_iteration += iterations;
+    cfd->last_iteration += scaled(work, ROUND);
     work->expected_total = (int)fmax(work->expected_total, cfd->last_iteration);
     AD_TRY(ad_case_write_flight(cfd, error));
     AD_TRY(run(work, NULL, cfd->processes, WORDS("rhoSimpleFoam"), error));
@@ -117,7 +118,7 @@ static ad_status trim(job *work, bool *settled, ad_error *error) {
     ad_cfd_case *cfd = work->cfd;
     const float weight_n = cfd->cruise.weight_n;
     ad_case_forces forces;
-    AD_TRY(iterate(work, scaled(work, ROUND), &forces, error));
+    AD_TRY(iterate(work, &forces, error));
     for (int washed_at = scaled(work, ROUND + WASH_OUT); forces.iteration < scaled(work, MOST);) {
         const float lift_n = forces.lift_n, short_n = weight_n - lift_n;
         const bool trimmed = fabsf(short_n) <= lift_tolerance * weight_n;
@@ -137,8 +138,7 @@ static ad_status trim(job *work, bool *settled, ad_error *error) {
         }
         washed_at = step_rad != 0 ? forces.iteration + scaled(work, WASH_OUT) : washed_at;
         work->expected_total = (int)fmax(work->expected_total, washed_at);
-        const int left = trimmed ? washed_at - forces.iteration : 0;
-        AD_TRY(iterate(work, (int)fmax(left, scaled(work, ROUND)), &forces, error));
+        AD_TRY(iterate(work, &forces, error));
         // After a smaller step, the solution's own drift would pass for the slope.
         if (step_rad != 0 && fabsf(short_n) > 0.1f * weight_n) {
             const float seen = (forces.lift_n - lift_n) / step_rad;

@@ -250,7 +250,12 @@ static ad_status stand_upright(ad_flow_field *field, const ad_flow_frame *frame,
 static ad_status complete_by_symmetry(ad_flow_field *field, ad_error *error) {
     const ad_flow_box box = ad_flow_bounds(field);
     const float side = box.high[1] > -box.low[1] ? 1 : -1;
-    const float longer = fmaxf(box.high[1], -box.low[1]), shorter = fminf(box.high[1], -box.low[1]);
+    const float longer = fmaxf(box.high[1], -box.low[1]);
+    float shorter = fminf(box.high[1], -box.low[1]);
+    // On a side that has some velocities, points without one are gaps, and stay so.
+    for (size_t i = 0; i < field->count && shorter > 0.05f * longer; i++) {
+        shorter = fmaxf(shorter, -side * field->points[i].position_m[1]);
+    }
     if (shorter > 0.75f * longer) {
         return AD_OK;
     }

@@ -198,7 +198,7 @@ static void take_units_row(ad_table *table) {
     for (int i = 0; i < table->cell_count; i++) {
         const char *cell = table->cells[i];
         ad_table_column *column = &table->columns[i];
-        if (!ad_read_unit_cell(cell, column) && *cell && strcmp(cell, "-") != 0) {
+        if (!ad_read_unit_cell(cell, column) && *cell) {
             snprintf(column->unit, sizeof column->unit, "%s", cell); // for the caller to judge
         }
     }

@@ -64,6 +64,9 @@ ad_table_column ad_read_heading(const char *title) {
 }
 
 bool ad_read_unit_cell(const char *cell, ad_table_column *column) {
+    if (strcmp(cell, "-") == 0 || strcmp(cell, "[-]") == 0 || strcmp(cell, "(-)") == 0) {
+        return true; // says that there is none
+    }
     const size_t length = strlen(cell), bracket = unit_bracket(cell) == cell;
     // "(5)" is a negative number as accountants write it.
     if (bracket ? isdigit((unsigned char)cell[1]) : !is_unit_word(cell)) {
