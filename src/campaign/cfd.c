@@ -178,7 +178,8 @@ static ad_status sample(job *work, ad_error *error) {
 
 // Reads the field back as any other is read, and weighs its wake by Kutta and Joukowski's theorem.
 static ad_status measure(const ad_cruise *cruise, ad_cfd_result *result, ad_error *error) {
-    const ad_flow_field_options options = {.span_m = cruise->span_m};
+    const ad_flow_field_options options = {
+        .axes = "forward,left,up", .origin = "0,0,0", .span_m = cruise->span_m};
     ad_flow_field field;
     if (ad_flow_field_load(result->field, &options, &field, error) != AD_OK) {
         return AD_FAILED;

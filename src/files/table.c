@@ -3,9 +3,9 @@
 #include "core/error.h"
 #include "files/decimal.h"
 #include "files/table_heading.h"
+#include "files/text_lines.h"
 
 #include <csv.h>
-#include <iconv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,39 +42,17 @@ struct ad_table {
     bool comma_is_decimal;       // some number's comma cannot be between thousands
 };
 
-static ad_status convert_from_utf16(ad_table *table, size_t *size, ad_error *error) {
-    size_t room = *size * 2;
-    char *converted = malloc(room + 1), *out = converted, *in = table->text;
-    if (!converted) {
-        return AD_OUT_OF_MEMORY(error);
-    }
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    const bool failed = iconv(converter, &in, size, &out, &room) == (size_t)-1;
-    iconv_close(converter);
-    *out = '\0';
-    *size = out - converted;
-    free(table->text);
-    table->text = converted;
-    return failed ? AD_FAIL(error, AD_BAD_INPUT, "%s is not valid UTF-16", table->path) : AD_OK;
-}
-
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static ad_status decode(ad_table *table, size_t size, ad_error *error) {
-    if (starts_with(table->text, "\xff\xfe") || starts_with(table->text, "\xfe\xff")) {
-        AD_TRY(convert_from_utf16(table, &size, error));
+static ad_status decode(ad_table *table, ad_bytes bytes, ad_error *error) {
+    const ad_status status = ad_decode_text(table->path, &bytes, error);
+    table->next.at = table->text = bytes.data;
+    if (status != AD_OK) {
+        return AD_FAIL(error, status, "%s. Unpack it, or save it as CSV", error->message);
     }
-    if (size == 0) {
-        return AD_FAIL(error, AD_BAD_INPUT, "%s is empty", table->path);
-    }
-    if (strlen(table->text) != size) {
-        return AD_FAIL(error, AD_BAD_INPUT,
-                       "%s is not a table of text: unpack it, or save it as CSV", table->path);
-    }
-    table->next.at = table->text + (starts_with(table->text, "\xef\xbb\xbf") ? 3 : 0);
-    return AD_OK;
+    return *table->text ? AD_OK : AD_FAIL(error, AD_BAD_INPUT, "%s is empty", table->path);
 }
 
 static void keep_cell(ad_table *table, const char *text, size_t size) {
@@ -212,10 +190,9 @@ ad_status ad_table_open(const char *path, ad_bytes bytes, const ad_table_header 
         return AD_OUT_OF_MEMORY(error);
     }
     opened->path = path;
-    opened->text = bytes.data;
     csv_init(&opened->parser, CSV_REPALL_NL);
     csv_set_blk_size(&opened->parser, MAX_ROW_SIZE);
-    ad_status status = decode(opened, bytes.size, error);
+    ad_status status = decode(opened, bytes, error);
     if (status == AD_OK) {
         status = find_header(opened, header, error);
     }
