@@ -7,9 +7,10 @@
 
 // The scan's lines are even where the flow has detail, and spread by this ratio beyond.
 static const float spread = 1.12f;
-// For what can lie between the scan's lines: shares of the span, and of the distance outwards.
+// For what can lie between the scan's lines: it takes a little less than the limit as unsafe, and
+// adds a share of the span.
+static const float unsafe_severity = 0.98f;
 static const float allowance_of_span = 0.005f;
-static const float allowance_of_distance = 0.01f;
 
 static const float largest_reach_spans = 64;
 static const float longest_wake_m = 1e6f;
@@ -47,21 +48,21 @@ static int join_lines(const scan_lines *negative, const scan_lines *positive, fl
     return count + positive->count;
 }
 
-// Where the severity falls through 1, beyond the last unsafe sample in the direction `way`;
+// Where the severity falls through the limit, beyond the last unsafe sample in the direction `way`;
 // infinitely far that way if it never does. Some sample must be unsafe.
 static float outer_edge(const scan *plan, const float *at, const float *severity, int count,
                         int way) {
     const int end = way > 0 ? count - 1 : 0;
     int i = end;
-    while (severity[i] < 1) {
+    while (i != count - 1 - end && severity[i] < unsafe_severity) {
         i -= way;
     }
     if (i == end) {
         return (float)way * INFINITY;
     }
-    const float share = (severity[i] - 1) / (severity[i] - severity[i + way]);
+    const float share = (severity[i] - unsafe_severity) / (severity[i] - severity[i + way]);
     const float edge = at[i] + share * (at[i + way] - at[i]);
-    return edge + (float)way * (plan->allowance_m + allowance_of_distance * fabsf(edge));
+    return edge + (float)way * plan->allowance_m;
 }
 
 static float pair_height(const ad_wake *wake, float x_m) {
@@ -72,14 +73,14 @@ static float pair_height(const ad_wake *wake, float x_m) {
 static float scan_station(const scan *plan, ad_station *station) {
     const ad_air_row *row = &plan->gauge.row;
     const float centre_m = pair_height(&plan->gauge.air->wake, station->x);
-    float worst_in_row[AD_ROW_CAPACITY];
+    float worst_in_row[AD_ROW_CAPACITY] = {0};
     float half_width_m = 0;
     bool is_unsafe = false;
     for (int k = 0; k < plan->height_count; k++) {
         float severity[AD_ROW_CAPACITY];
         worst_in_row[k] =
             ad_gauge_row(&plan->gauge, station->x, centre_m + plan->heights_m[k], severity);
-        for (int way = -1; way <= 1 && worst_in_row[k] >= 1; way += 2) {
+        for (int way = -1; way <= 1 && worst_in_row[k] >= unsafe_severity; way += 2) {
             const float edge_m = outer_edge(plan, row->y_m, severity, row->count, way);
             half_width_m = greater(half_width_m, fabsf(edge_m));
             is_unsafe = true;
@@ -123,13 +124,22 @@ static void place_stations(const ad_carrier_air *air, const ad_tolerance *tolera
     }
 }
 
+// Resolves the vortex's core, and puts a line where it is worst: a limit just under that peak makes
+// a long hazard too thin to find otherwise.
+static float finest_step(const ad_wake *wake, ad_hazard_criterion criterion) {
+    const float span_m = wake->airframe.span_m;
+    const bool by_roll = criterion == AD_BY_ROLL;
+    const float step_m = clamp(wake->core_radius_m / (by_roll ? 4 : 2), span_m / 256, span_m / 48);
+    const float peak_m = 0.5f * wake->pair.spacing_m - (by_roll ? 0 : wake->core_radius_m);
+    return peak_m > step_m ? peak_m / ceilf(peak_m / step_m) : step_m;
+}
+
 // Looks `reach_m` around the carrier and its wake. What is unsafe at that limit comes out infinite.
 static ad_status scan_air(const ad_carrier_air *air, const ad_tolerance *tolerance, float reach_m,
                           int threads, ad_region *region, ad_error *error) {
     const ad_wake *wake = &air->wake;
     const float span_m = wake->airframe.span_m;
-    const float per_core = tolerance->criterion == AD_BY_ROLL ? 4 : 2;
-    const float step_m = clamp(wake->core_radius_m / per_core, span_m / 256, span_m / 48);
+    const float step_m = finest_step(wake, tolerance->criterion);
     const scan_lines up = lines_out_to(reach_m, 0, step_m);
     const scan_lines out = lines_out_to(reach_m + 0.5f * span_m, 0.55f * span_m, step_m);
     scan plan = {.allowance_m = allowance_of_span * span_m};

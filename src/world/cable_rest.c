@@ -96,5 +96,6 @@ float ad_cable_step_limit(const ad_cable *cable) {
     const float crossings_per_s = greater(2 * wave_mps, speed_mps) / cable->link_m;
     const float cable_damping_per_s = 2 * tow->normal_drag_kgpm2 * speed_mps / tow->mass_kgpm;
     const float drogue_damping_per_s = 2 * tow->drogue_drag_kgpm * speed_mps / tow->drogue_mass_kg;
-    return 1 / greater(crossings_per_s, greater(cable_damping_per_s, drogue_damping_per_s));
+    // In trials of random cables in severe turbulence, some failed at half the fastest time scale.
+    return 0.3f / greater(crossings_per_s, greater(cable_damping_per_s, drogue_damping_per_s));
 }
