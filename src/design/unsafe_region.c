@@ -88,8 +88,12 @@ static float scan_station(const scan *plan, ad_station *station) {
     }
     if (is_unsafe) {
         const int count = plan->height_count;
-        station->low = centre_m + outer_edge(plan, plan->heights_m, worst_in_row, count, -1);
-        station->high = centre_m + outer_edge(plan, plan->heights_m, worst_in_row, count, 1);
+        // Near the vortex's peak speed, the unsafe air is a thin ring that the lines can miss.
+        const float core_m = station->x < 0 ? 1.3f * plan->gauge.air->wake.core_radius_m : 0;
+        station->low =
+            centre_m + lesser(outer_edge(plan, plan->heights_m, worst_in_row, count, -1), -core_m);
+        station->high =
+            centre_m + greater(outer_edge(plan, plan->heights_m, worst_in_row, count, 1), core_m);
     }
     return half_width_m;
 }
@@ -202,33 +206,25 @@ static void take_in_points(const ad_carrier_air *air, const ad_tolerance *tolera
     }
 }
 
-// The unsafe air ends somewhere between its last station and the next, so that one takes its range.
-static void extend_end(const ad_wake *wake, const ad_station *last, ad_station *next) {
-    const float drop_m = pair_height(wake, next->x) - pair_height(wake, last->x);
-    *next = (ad_station){next->x, last->low + drop_m, last->high + drop_m};
+// The air between two stations can be as bad as at either, so each takes in its neighbours' ranges,
+// measured from the sinking pair.
+static void share_ranges(const ad_wake *wake, ad_region *region) {
+    const ad_region scanned = *region;
+    for (int i = 0; i < 2 * (region->count - 1); i++) {
+        const ad_station from = scanned.stations[i / 2 + i % 2];
+        ad_station *to = &region->stations[i / 2 + 1 - i % 2];
+        const float drop_m = pair_height(wake, to->x) - pair_height(wake, from.x);
+        to->low = lesser(to->low, from.low + drop_m);
+        to->high = greater(to->high, from.high + drop_m);
+    }
 }
 
-// Drops the empty stations. That bridges any between two unsafe stretches.
-static void join_up(const ad_wake *wake, ad_region *region) {
-    ad_station *stations = region->stations;
-    int first = 0;
-    int last = region->count - 1;
-    while (ad_is_empty(stations[first])) {
-        first++;
-    }
-    while (ad_is_empty(stations[last])) {
-        last--;
-    }
-    if (first > 0) {
-        extend_end(wake, &stations[first], &stations[first - 1]);
-    }
-    if (last + 1 < region->count) {
-        extend_end(wake, &stations[last], &stations[last + 1]);
-    }
+// That also bridges any gap between two unsafe stretches.
+static void drop_empty_stations(ad_region *region) {
     int kept = 0;
     for (int i = 0; i < region->count; i++) {
-        stations[kept] = stations[i];
-        kept += !ad_is_empty(stations[i]);
+        region->stations[kept] = region->stations[i];
+        kept += !ad_is_empty(region->stations[i]);
     }
     region->count = kept;
 }
@@ -249,10 +245,11 @@ ad_status ad_find_unsafe_region(const ad_carrier_air *air, const ad_tolerance *t
         reach_m *= 3;
         AD_TRY(scan_air(air, tolerance, reach_m, threads, region, error));
     }
+    share_ranges(&air->wake, region);
     take_in_airframe(airframe, 0.5f * tolerance->wing.span_m, region);
     if (air->field) {
         take_in_points(air, tolerance, region);
     }
-    join_up(&air->wake, region);
+    drop_empty_stations(region);
     return AD_OK;
 }
