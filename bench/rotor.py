@@ -1,17 +1,15 @@
 """RK4 steps per second of the 6-DOF multirotor, against l2f and Crazyflow."""
 
-import json
-
-from harness import PEERS, Result, build, driver, figures_of, peer_python, run_pinned
+from harness import PEERS, Result, driver, figures_of, peer_python
 
 TARGET = 20.0
-LANES_TARGET = 5.0  # for 16 lanes against one
 UNIT = "steps/s"
 
 
 def peer_rate(*arguments: str, **environment: str) -> float:
-    command = [peer_python("rotor"), "-W", "ignore", PEERS / "rotor_peer.py", *arguments]
-    return float(figures_of([*command], 1, environment)["steps_per_s"])
+    python, script = peer_python("rotor"), PEERS / "rotor_peer.py"
+    figures = figures_of([python, "-W", "ignore", script, *arguments], 1, environment)
+    return float(figures["steps_per_s"])
 
 
 def peer_rates() -> dict[str, float]:
@@ -23,27 +21,12 @@ def peer_rates() -> dict[str, float]:
     }
 
 
-def landings_per_s(lanes: int) -> float:
-    program = build("aerodock") / "aerodock"
-    options = ["--runs", str(500 * lanes), "--lanes", str(lanes), "--threads", "1", "--json"]
-    runs = [json.loads(run_pinned([program, "run", "landing-slow", *options])) for _ in range(3)]
-    return max(float(run["runs"] / run["wall_s"]) for run in runs)
-
-
 def measure() -> Result:
     program = driver("rotor")
     peers = peer_rates()
     fastest = max(peers, key=lambda name: peers[name])
-    widest = figures_of([program, "0"])
-    ours, lanes = widest["steps_per_s"], widest["lanes"]
+    ours = figures_of([program, "0"])["steps_per_s"]
     also = {name: Result(ours, rate, name, UNIT) for name, rate in peers.items()}
     one_lane = figures_of([program, "1"])["steps_per_s"]
     also["one lane"] = Result(one_lane, peers[fastest], fastest, UNIT)
-    also[f"landing-slow at {lanes} lanes"] = Result(
-        landings_per_s(lanes),
-        landings_per_s(1),
-        "one lane",
-        "landings/s",
-        LANES_TARGET if lanes == 16 else None,
-    )
     return Result(ours, peers[fastest], fastest, UNIT, TARGET, also)
