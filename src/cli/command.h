@@ -48,6 +48,10 @@ typedef struct command_option {
 // Adds --json and --help. With --help it prints the help and exits.
 ad_status parse_options(invocation *call, const command_option *options, ad_error *error);
 
+// For an option that was read as text. Leaves `value` as it is if `text` is NULL.
+ad_status parse_number_option(const char *name, const char *text, double min, double max,
+                              double *value, ad_error *error);
+
 // The options of every command that takes a scenario.
 typedef struct scenario_options {
     repeated sets;

@@ -7,6 +7,8 @@
 
 extern const command run_command;
 extern const command presets_command;
+extern const command pad_command;
+extern const command detect_command;
 extern const command hazard_command;
 extern const command train_detector_command;
 extern const command settings_command;
@@ -14,14 +16,11 @@ extern const command tune_command;
 extern const command cfd_command;
 
 static const command *const commands[] = {
-    &run_command,
-    &presets_command,
-    &hazard_command,
-    &train_detector_command,
-    &settings_command,
-    &tune_command,
-    &cfd_command,
-    NULL,
+    &run_command,      &presets_command,
+    &hazard_command,   &pad_command,
+    &detect_command,   &train_detector_command,
+    &settings_command, &tune_command,
+    &cfd_command,      NULL,
 };
 
 static void print_usage(FILE *stream) {

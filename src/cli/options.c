@@ -102,7 +102,7 @@ ad_status parse_options(invocation *call, const command_option *options, ad_erro
     bool only_operands = false;
     for (int at = 1; at < call->count; at++) {
         char *word = call->words[at];
-        if (only_operands || word[0] != '-') {
+        if (only_operands || word[0] != '-' || !word[1]) {
             call->words[operands++] = word;
         } else if (strcmp(word, "--") == 0) {
             only_operands = true;
@@ -116,6 +116,15 @@ ad_status parse_options(invocation *call, const command_option *options, ad_erro
     }
     call->count = operands;
     return check_operands(call, error);
+}
+
+ad_status parse_number_option(const char *name, const char *text, double min, double max,
+                              double *value, ad_error *error) {
+    if (text && !(ad_parse_number(text, value) && *value >= min && *value <= max)) {
+        return AD_FAIL(error, AD_BAD_INPUT, "--%s: expected a number from %g to %g, found '%s'",
+                       name, min, max, text);
+    }
+    return AD_OK;
 }
 
 ad_status load_scenario(const invocation *call, const scenario_options *options,

@@ -10,13 +10,14 @@
 
 enum { MAX_FILE_BYTES = 1 << 29 };
 
-static bool ends_in(const char *path, const char *extension) {
+bool ad_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
 }
 
 bool ad_is_image_name(const char *path) {
-    return ends_in(path, ".png") || ends_in(path, ".jpg") || ends_in(path, ".jpeg");
+    return ad_has_extension(path, ".png") || ad_has_extension(path, ".jpg") ||
+           ad_has_extension(path, ".jpeg");
 }
 
 int ad_exif_orientation(const uint8_t *tiff, size_t size) {
@@ -40,8 +41,8 @@ static void swap_images(ad_image *a, ad_image *b) {
     *b = first;
 }
 
-static ad_status turn_upright(const ad_image *stored, int orientation, ad_image *upright,
-                              ad_error *error) {
+ad_status ad_turn_upright(const ad_image *stored, int orientation, ad_image *upright,
+                          ad_error *error) {
     const bool transposed = orientation >= 5;
     const bool flip_x = orientation == 2 || orientation == 3 || orientation >= 7;
     const bool flip_y =
@@ -76,7 +77,7 @@ static ad_status decode(const ad_bytes *file, int channels, ad_image *image, ad_
         swap_images(image, spare);
     }
     if (orientation != 1) {
-        AD_TRY(turn_upright(image, orientation, spare, error));
+        AD_TRY(ad_turn_upright(image, orientation, spare, error));
         swap_images(image, spare);
     }
     return AD_OK;
@@ -98,8 +99,9 @@ ad_status ad_write_image(const char *path, const ad_image *image, ad_error *erro
     }
     ad_output output;
     AD_TRY(ad_output_open(&output, path, error));
-    const ad_status status =
-        (ends_in(path, ".png") ? ad_encode_png : ad_encode_jpeg)(image, output.stream, error);
+    const ad_status status = ad_has_extension(path, ".png")
+                                 ? ad_encode_png(image, 0, output.stream, error)
+                                 : ad_encode_jpeg(image, output.stream, error);
     if (status != AD_OK) {
         ad_output_discard(&output);
         return AD_FAIL(error, status, "%s: %s", path, error->message);

@@ -17,7 +17,7 @@ typedef struct reading {
 } reading;
 
 static void on_error(png_structp png, png_const_charp message) {
-    ad_set_error(((reading *)png_get_error_ptr(png))->error, "damaged PNG image: %s", message);
+    ad_set_error(png_get_error_ptr(png), "damaged PNG image: %s", message);
     png_longjmp(png, 1);
 }
 
@@ -97,7 +97,7 @@ static ad_status read_png(reading *r, ad_image *image, int *orientation) {
 
 ad_status ad_decode_png(const ad_bytes *file, ad_image *image, int *orientation, ad_error *error) {
     reading r = {.file = file, .error = error};
-    r.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &r, on_error, on_warning);
+    r.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     r.info = png_create_info_struct(r.png);
     const ad_status status = r.info ? read_png(&r, image, orientation) : AD_OUT_OF_MEMORY(error);
     png_destroy_read_struct(&r.png, &r.info, NULL);
@@ -105,14 +105,33 @@ ad_status ad_decode_png(const ad_bytes *file, ad_image *image, int *orientation,
     return status;
 }
 
-ad_status ad_encode_png(const ad_image *image, FILE *stream, ad_error *error) {
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = image->width,
-                     .height = image->height,
-                     .format = image->channels == 1 ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB,
-                     .flags = PNG_IMAGE_FLAG_FAST};
-    if (!png_image_write_to_stdio(&png, stream, 0, image->pixels, 0, NULL)) {
-        return AD_FAIL(error, AD_FAILED, "%s", png.message);
+static bool write_png(png_structp png, png_infop info, const ad_image *image,
+                      uint32_t pixels_per_m) {
+    if (setjmp(png_jmpbuf(png))) {
+        return false;
     }
-    return AD_OK;
+    png_set_IHDR(png, info, image->width, image->height, 8,
+                 image->channels == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (pixels_per_m) {
+        png_set_pHYs(png, info, pixels_per_m, pixels_per_m, PNG_RESOLUTION_METER);
+    }
+    png_set_filter(png, 0, PNG_FILTER_UP); // speed matters more than size
+    png_set_compression_level(png, 1);
+    png_write_info(png, info);
+    for (int y = 0; y < image->height; y++) {
+        png_write_row(png, image->pixels + (size_t)y * image->width * image->channels);
+    }
+    png_write_end(png, info);
+    return true;
+}
+
+ad_status ad_encode_png(const ad_image *image, uint32_t pixels_per_m, FILE *stream,
+                        ad_error *error) {
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, stream);
+    const bool written = info && write_png(png, info, image, pixels_per_m);
+    png_destroy_write_struct(&png, &info);
+    return written ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot write the image: %m");
 }

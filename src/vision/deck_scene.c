@@ -97,10 +97,10 @@ typedef struct composer {
 } composer;
 
 static void lay(const composer *c, vec3 centre, float heading_rad, float half_u, float half_v,
-                ad_layer layer) {
+                ad_surface surface) {
     const ad_homography to_rays = ad_level_square(
         &c->shot->deck, (float[]){centre.x, centre.y, centre.z}, heading_rad, half_u, half_v);
-    ad_add_layer(c->scene, &to_rays, layer);
+    ad_add_surface(c->scene, &to_rays, surface);
 }
 
 // The shadow of the quad that carries the camera: its body, arms and blurred rotors.
@@ -118,15 +118,15 @@ static void lay_own_shadow(const composer *c, float deck_radius_m) {
     const float heading = atan2f(deck->axes[1][0], deck->axes[0][0]) + AD_PI / 4;
     const float shade = c->look->shade;
     lay(c, at, heading + AD_PI / 4, 0.045f, 0.07f,
-        (ad_layer){.outline = AD_SQUARE, .softness = blur / 0.05f, .opacity = shade});
+        (ad_surface){.outline = AD_SQUARE, .softness = blur / 0.05f, .opacity = shade});
     for (int i = 0; i < 4; i++) {
         const float bearing = heading + i * (AD_PI / 2);
         const vec3 outward = turn_about_z((vec3){1, 0, 0}, turn_of(bearing));
         lay(c, add_scaled(at, outward, 0.15f), bearing, 0.01f + blur, 0.09f,
-            (ad_layer){
+            (ad_surface){
                 .outline = AD_SQUARE, .softness = 0.2f, .opacity = shade / (1 + 100 * blur)});
         lay(c, add_scaled(at, outward, 0.222f), bearing, 0.127f, 0.127f,
-            (ad_layer){.outline = AD_DISC, .softness = blur / 0.127f, .opacity = 0.2f * shade});
+            (ad_surface){.outline = AD_DISC, .softness = blur / 0.127f, .opacity = 0.2f * shade});
     }
 }
 
@@ -138,9 +138,9 @@ static void lay_shadow_edge(const composer *c, float pad_radius_m) {
         const vec3 centre = {(radii + look->edge_offset) * pad_radius_m, 0, 0};
         lay(c, turn_about_z(centre, turn_of(look->edge_rad)), 0, radii * pad_radius_m,
             radii * pad_radius_m,
-            (ad_layer){.outline = AD_DISC,
-                       .softness = look->edge_softness / radii,
-                       .opacity = look->shade});
+            (ad_surface){.outline = AD_DISC,
+                         .softness = look->edge_softness / radii,
+                         .opacity = look->shade});
     }
 }
 
@@ -154,13 +154,14 @@ static void lay_rotors(const composer *c, const ad_deck_shape *shape) {
         const float bearing = atan2f(hub.y, hub.x), arm = hypotf(hub.x, hub.y);
         const float spin = 2.4f * (float)(c->shot->number % 1024 * (i + 1));
         lay(c, hub, 0, 0.13f * radius, 0.13f * radius,
-            (ad_layer){.outline = AD_DISC, .opacity = 1, .light = frame});
+            (ad_surface){.outline = AD_DISC, .opacity = 1, .light = frame});
         lay(c, hub, spin, 0.12f * radius, 0.85f * radius,
-            (ad_layer){.outline = AD_SQUARE, .softness = 0.4f, .opacity = frozen, .light = blade});
+            (ad_surface){
+                .outline = AD_SQUARE, .softness = 0.4f, .opacity = frozen, .light = blade});
         lay(c, hub, 0, radius, radius,
-            (ad_layer){.outline = AD_DISC, .softness = 0.05f, .opacity = 0.2f, .light = blade});
+            (ad_surface){.outline = AD_DISC, .softness = 0.05f, .opacity = 0.2f, .light = blade});
         lay(c, (vec3){0.6f * hub.x, 0.6f * hub.y, hub.z - 0.05f}, bearing, 0.02f, 0.4f * arm,
-            (ad_layer){.outline = AD_SQUARE, .opacity = 1, .light = frame});
+            (ad_surface){.outline = AD_SQUARE, .opacity = 1, .light = frame});
     }
 }
 
@@ -185,26 +186,26 @@ void ad_compose_deck(const ad_scenery *scenery, const ad_lens *lens, const ad_de
     const composer c = {look, shot, scene, look->exposure / look->paper_tone};
     const float pad = 0.5f * shape->pad_size_m, deck = shape->deck_radius_m;
     scene->lens = *lens;
-    scene->layer_count = 0;
+    scene->surface_count = 0;
     scene->backdrop = (ad_backdrop){.light = look->night ? 0 : look->exposure};
     set_camera(look, shot, scene);
     lay_own_shadow(&c, greater(deck, pad));
     lay_shadow_edge(&c, pad > 0 ? pad : 0.5f * deck + 0.01f);
     if (pad > 0) {
         lay(&c, vec3_zero(), 0, pad, pad,
-            (ad_layer){.outline = AD_DISC,
-                       .opacity = 1,
-                       .light = c.light * look->ink_tone,
-                       .texture_light = c.light * (look->paper_tone - look->ink_tone),
-                       .texture = &scenery->pad});
+            (ad_surface){.outline = AD_DISC,
+                         .opacity = 1,
+                         .light = c.light * look->ink_tone,
+                         .texture_light = c.light * (look->paper_tone - look->ink_tone),
+                         .texture = &scenery->pad});
     }
     if (deck > 0) {
         lay(&c, vec3_zero(), look->terrain_rad, deck, deck,
-            (ad_layer){.outline = AD_DISC,
-                       .opacity = 1,
-                       .light = c.light * look->deck_tone * (1 - look->deck_wear),
-                       .texture_light = c.light * look->deck_tone * look->deck_wear * 2,
-                       .texture = &scenery->terrains[0]});
+            (ad_surface){.outline = AD_DISC,
+                         .opacity = 1,
+                         .light = c.light * look->deck_tone * (1 - look->deck_wear),
+                         .texture_light = c.light * look->deck_tone * look->deck_wear * 2,
+                         .texture = &scenery->terrains[0]});
         lay_rotors(&c, shape);
     }
 }
@@ -215,9 +216,9 @@ void ad_compose_ground(const ad_scenery *scenery, const ad_look *look, const ad_
     const ad_homography to_rays =
         ad_level_square(&shot->ground, (float[]){look->terrain_at[0], look->terrain_at[1], 0},
                         look->terrain_rad, look->terrain_half_m, look->terrain_half_m);
-    ad_add_layer(scene, &to_rays,
-                 (ad_layer){.opacity = 1,
-                            .light = mean * (1 - look->ground_contrast),
-                            .texture_light = 3 * mean * look->ground_contrast,
-                            .texture = &scenery->terrains[look->terrain]});
+    ad_add_surface(scene, &to_rays,
+                   (ad_surface){.opacity = 1,
+                                .light = mean * (1 - look->ground_contrast),
+                                .texture_light = 3 * mean * look->ground_contrast,
+                                .texture = &scenery->terrains[look->terrain]});
 }

@@ -49,7 +49,7 @@ AD_INLINE vec2 pixel_of_ray(const ad_lens *lens, vec2 ray) {
 AD_INLINE vec2 ray_of_pixel(const ad_lens *lens, vec2 pixel) {
     const float per_x = 1 / lens->focal_x, per_y = 1 / lens->focal_y;
     vec2 ray = {(pixel.x - lens->centre_x) * per_x, (pixel.y - lens->centre_y) * per_y};
-    for (int i = 0; i < 5; i++) {
+    for (int i = 0; i < 7; i++) {
         const vec2 reached = pixel_of_ray(lens, ray);
         const vec2 miss = {(pixel.x - reached.x) * per_x, (pixel.y - reached.y) * per_y};
         const real r2 = ray.x * ray.x + ray.y * ray.y + 1e-12f;

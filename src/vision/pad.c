@@ -45,7 +45,7 @@ static int list_tag(const apriltag_family_t *family, const ad_pad_tag *tag, ad_s
 int ad_pad_shapes(int tag_count, ad_shape shapes[AD_MAX_PAD_SHAPES]) {
     shapes[0] = (ad_shape){.round = true, .half_u = 1, .tone = 0};
     shapes[1] = (ad_shape){.round = true, .half_u = AD_RING_INNER_RADIUS, .tone = 1};
-    shapes[2] = (ad_shape){.v = -0.875f, .half_u = 0.1875f, .half_v = 0.125f, .tone = 1};
+    shapes[2] = (ad_shape){.v = -0.88f, .half_u = 0.1875f, .half_v = 0.13f, .tone = 1};
     int count = 3;
     apriltag_family_t *family = tag36h11_create();
     for (int i = 0; i < tag_count; i++) {

@@ -9,7 +9,7 @@
 #include "vision/shape.h"
 
 // The ring's outer diameter, which is what a pad's size means everywhere.
-#define AD_DEFAULT_PAD_SIZE_M 0.64f
+#define AD_DEFAULT_PAD_SIZE_M 0.64
 #define AD_RING_INNER_RADIUS 0.82f
 
 // An upright tag of the 36h11 family.

@@ -179,9 +179,7 @@ static ad_status find_boxes(ad_pad_finder *finder, const ad_image *frame,
 ad_status ad_find_pads(ad_pad_finder *finder, const ad_image *frame,
                        const ad_finder_settings *settings, ad_found_pads *found, ad_error *error) {
     if (frame->width != settings->lens.width || frame->height != settings->lens.height) {
-        return AD_FAIL(error, AD_BAD_INPUT,
-                       "the frame is %dx%d, but the camera's calibration is for %dx%d; calibrate "
-                       "at the resolution that you use",
+        return AD_FAIL(error, AD_BAD_INPUT, "the frame is %dx%d, but the lens is for %dx%d",
                        frame->width, frame->height, settings->lens.width, settings->lens.height);
     }
     AD_TRY(

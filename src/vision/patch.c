@@ -130,11 +130,11 @@ void ad_fill_patch(ad_patch *patch, const ad_image *frame) {
 void ad_draw_in_patch(ad_patch *patch, const ad_texture *texture, const ad_view *view,
                       float **plane) {
     const ad_window all = {0, 0, patch->rays.width, patch->rays.height};
-    ad_layer layer = {
+    ad_surface surface = {
         .outline = AD_DISC, .opacity = 1, .texture_light = 1, .texture = texture, .bounds = all};
-    ad_place_layer(&layer, &view->to_rays, patch->lens.focal_x);
+    ad_place_surface(&surface, &view->to_rays, patch->lens.focal_x);
     ad_fill_plane(*plane, plane_length(patch), view->outside);
-    ad_widest_raster_kernels()->paint(&layer, 1, &patch->rays, all, *plane);
+    ad_widest_raster_kernels()->paint(&surface, 1, &patch->rays, all, *plane);
     float *blurred = ad_apply_blur(&view->blur, *plane, patch->spare, all.right, all.bottom);
     if (blurred != *plane) {
         patch->spare = *plane;

@@ -18,10 +18,10 @@ static float axis_length(const ad_homography *to_rays, int axis) {
                  square(to_rays->m[2][axis]));
 }
 
-void ad_place_layer(ad_layer *layer, const ad_homography *to_rays, float focal_px) {
-    layer->from_rays = ad_invert_homography(to_rays);
-    layer->pixel_u = 1 / (focal_px * axis_length(to_rays, 0));
-    layer->pixel_v = 1 / (focal_px * axis_length(to_rays, 1));
+void ad_place_surface(ad_surface *surface, const ad_homography *to_rays, float focal_px) {
+    surface->from_rays = ad_invert_homography(to_rays);
+    surface->pixel_u = 1 / (focal_px * axis_length(to_rays, 0));
+    surface->pixel_v = 1 / (focal_px * axis_length(to_rays, 1));
 }
 
 void ad_fill_plane(float *plane, size_t length, float value) {

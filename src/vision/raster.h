@@ -24,8 +24,9 @@ typedef struct ad_rays {
 typedef enum ad_outline { AD_ENDLESS, AD_DISC, AD_SQUARE } ad_outline;
 
 // Something flat in view, which reaches from -1 to 1 in its own coordinates. It sends
-// `light` + `texture_light` x texture to the camera. A shadow is a dark layer that is partly clear.
-typedef struct ad_layer {
+// `light` + `texture_light` x texture to the camera. A shadow is a dark surface that is partly
+// clear.
+typedef struct ad_surface {
     ad_homography from_rays;
     ad_outline outline;
     float pixel_u, pixel_v; // what a pixel spans in those coordinates, at a depth (1/W) of 1
@@ -34,7 +35,7 @@ typedef struct ad_layer {
     float light, texture_light;
     const ad_texture *texture; // may be NULL; repeats as in mirrors
     ad_window bounds;          // in the grid of rays
-} ad_layer;
+} ad_surface;
 
 typedef struct ad_blur {
     float sigma_px;           // of the optics
@@ -53,9 +54,9 @@ typedef struct ad_sensor {
 typedef struct ad_raster_kernels {
     // Fills the rays through pixel (left + column + 1/2, top + row + 1/2).
     void (*cast)(const ad_lens *lens, float left, float top, const ad_rays *rays);
-    // Paints layers, the nearest first, over what `light` holds for this window of the rays.
+    // Paints surfaces, the nearest first, over what `light` holds for this window of the rays.
     // The window's columns start and end on the grain.
-    void (*paint)(const ad_layer *layers, int count, const ad_rays *rays, ad_window window,
+    void (*paint)(const ad_surface *surfaces, int count, const ad_rays *rays, ad_window window,
                   float *light);
     // to[i] is the sum of weights[k] from[i + offsets[k]], for i below `length`.
     void (*convolve)(const float *from, const int *offsets, const float *weights, int taps,
@@ -67,8 +68,8 @@ typedef struct ad_raster_kernels {
 
 const ad_raster_kernels *ad_widest_raster_kernels(void);
 
-// Sets where a layer is, and how large a pixel is on it.
-void ad_place_layer(ad_layer *layer, const ad_homography *to_rays, float focal_px);
+// Sets where a surface is, and how large a pixel is on it.
+void ad_place_surface(ad_surface *surface, const ad_homography *to_rays, float focal_px);
 
 void ad_fill_plane(float *plane, size_t length, float value);
 

@@ -65,13 +65,13 @@ AD_INLINE real inside_edge(real distance, real width) {
     return held_within((1.0f - distance) / width + 0.5f, 0, 1);
 }
 
-AD_INLINE real coverage(const ad_layer *layer, vec2 at, real depth) {
-    const real width_u = layer->pixel_u * depth + layer->softness;
-    if (layer->outline == AD_DISC) {
+AD_INLINE real coverage(const ad_surface *surface, vec2 at, real depth) {
+    const real width_u = surface->pixel_u * depth + surface->softness;
+    if (surface->outline == AD_DISC) {
         return inside_edge(root(at.x * at.x + at.y * at.y), width_u);
     }
-    if (layer->outline == AD_SQUARE) {
-        const real width_v = layer->pixel_v * depth + layer->softness;
+    if (surface->outline == AD_SQUARE) {
+        const real width_v = surface->pixel_v * depth + surface->softness;
         return inside_edge(absolute(at.x), width_u) * inside_edge(absolute(at.y), width_v);
     }
     return splat(1);
@@ -84,32 +84,32 @@ typedef struct run {
     float light[RUN], open[RUN];
 } run;
 
-static void paint_span(const ad_layer *shared, run *row, int first, int end) {
-    const ad_layer layer = *shared; // which the stores below cannot change
-    const float sharpness = 1 / layer.pixel_u;
+static void paint_span(const ad_surface *shared, run *row, int first, int end) {
+    const ad_surface surface = *shared; // which the stores below cannot change
+    const float sharpness = 1 / surface.pixel_u;
     for (int x = first; x < end; x += AD_LANES) {
         const real open = load(row->open + x);
         if (!any(open > 0.0f)) {
             continue;
         }
         const vec2 ray = {load(row->ray_x + x), load(row->ray_y + x)};
-        const real nearness = homography_row(&layer.from_rays, 2, ray);
-        const vec2 at = map_point(&layer.from_rays, ray);
-        const real cover = layer.opacity * coverage(&layer, at, 1.0f / nearness);
+        const real nearness = homography_row(&surface.from_rays, 2, ray);
+        const vec2 at = map_point(&surface.from_rays, ray);
+        const real cover = surface.opacity * coverage(&surface, at, 1.0f / nearness);
         const real share = pick(nearness > 0.0f, open * cover, splat(0));
         if (!any(share > 0.0f)) {
             continue;
         }
-        real light = splat(layer.light);
-        if (layer.texture) {
-            light += layer.texture_light * sample(layer.texture, at, sharpness * nearness);
+        real light = splat(surface.light);
+        if (surface.texture) {
+            light += surface.texture_light * sample(surface.texture, at, sharpness * nearness);
         }
         store(row->light + x, load(row->light + x) + share * light);
         store(row->open + x, open - share);
     }
 }
 
-static void paint_run(const ad_layer *layers, int count, const ad_rays *rays, int y, int left,
+static void paint_run(const ad_surface *surfaces, int count, const ad_rays *rays, int y, int left,
                       int length, float *light) {
     _Alignas(64) run row;
     row.ray_x = rays->x + y * rays->width + left;
@@ -118,10 +118,10 @@ static void paint_run(const ad_layer *layers, int count, const ad_rays *rays, in
         store(row.light + x, splat(0));
         store(row.open + x, splat(1));
     }
-    for (const ad_layer *layer = layers; layer < layers + count; layer++) {
-        if (y >= layer->bounds.top && y < layer->bounds.bottom) {
-            const int first = layer->bounds.left - left, end = layer->bounds.right - left;
-            paint_span(layer, &row, first > 0 ? first / AD_RASTER_GRAIN * AD_RASTER_GRAIN : 0,
+    for (const ad_surface *surface = surfaces; surface < surfaces + count; surface++) {
+        if (y >= surface->bounds.top && y < surface->bounds.bottom) {
+            const int first = surface->bounds.left - left, end = surface->bounds.right - left;
+            paint_span(surface, &row, first > 0 ? first / AD_RASTER_GRAIN * AD_RASTER_GRAIN : 0,
                        end < length ? ad_round_to_grain(end) : length);
         }
     }
@@ -131,12 +131,12 @@ static void paint_run(const ad_layer *layers, int count, const ad_rays *rays, in
     }
 }
 
-static void paint(const ad_layer *layers, int count, const ad_rays *rays, ad_window window,
+static void paint(const ad_surface *surfaces, int count, const ad_rays *rays, ad_window window,
                   float *light) {
     for (int y = window.top; y < window.bottom; y++) {
         for (int left = window.left; left < window.right; left += RUN) {
             const int length = window.right - left < RUN ? window.right - left : RUN;
-            paint_run(layers, count, rays, y, left, length, light);
+            paint_run(surfaces, count, rays, y, left, length, light);
             light += length;
         }
     }

@@ -8,20 +8,20 @@
 
 enum { MARGIN = AD_MAX_BLUR_REACH };
 
-void ad_add_layer(ad_scene *scene, const ad_homography *to_rays, ad_layer layer) {
+void ad_add_surface(ad_scene *scene, const ad_homography *to_rays, ad_surface surface) {
     const ad_lens *lens = &scene->lens;
-    const float radius = (layer.outline == AD_SQUARE ? 1.42f : 1) * (1 + layer.softness);
+    const float radius = (surface.outline == AD_SQUARE ? 1.42f : 1) * (1 + surface.softness);
     const ad_box box =
-        ad_disc_bounds(lens, to_rays, layer.outline == AD_ENDLESS ? 1e3f : radius, MARGIN);
-    if (box.width == 0 || scene->layer_count == AD_MAX_LAYERS) {
+        ad_disc_bounds(lens, to_rays, surface.outline == AD_ENDLESS ? 1e3f : radius, MARGIN);
+    if (box.width == 0 || scene->surface_count == AD_MAX_SURFACES) {
         return;
     }
     const float slack = 2 + 0.02f * (box.width + box.height);
-    layer.bounds = (ad_window){(int)(box.left + MARGIN - slack), (int)(box.top + MARGIN - slack),
-                               (int)(box.left + box.width + MARGIN + slack),
-                               (int)(box.top + box.height + MARGIN + slack)};
-    ad_place_layer(&layer, to_rays, lens->focal_x);
-    scene->layers[scene->layer_count++] = layer;
+    surface.bounds = (ad_window){(int)(box.left + MARGIN - slack), (int)(box.top + MARGIN - slack),
+                                 (int)(box.left + box.width + MARGIN + slack),
+                                 (int)(box.top + box.height + MARGIN + slack)};
+    ad_place_surface(&surface, to_rays, lens->focal_x);
+    scene->surfaces[scene->surface_count++] = surface;
 }
 
 static ad_status fit_lens(ad_renderer *renderer, const ad_lens *lens, ad_error *error) {
@@ -85,7 +85,7 @@ static void render_band(ad_renderer *renderer, const ad_scene *scene, ad_window 
         ad_round_to_grain(band.right + MARGIN + reach), band.bottom + MARGIN + reach};
     const int width = area.right - area.left;
     fill_backdrop(&scene->backdrop, area, renderer->light);
-    kernels->paint(scene->layers, scene->layer_count, &renderer->rays, area, renderer->light);
+    kernels->paint(scene->surfaces, scene->surface_count, &renderer->rays, area, renderer->light);
     const float *light = ad_apply_blur(&scene->blur, renderer->light, renderer->spare, width,
                                        area.bottom - area.top);
     for (int y = band.top; y < band.bottom; y++) {

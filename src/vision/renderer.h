@@ -1,10 +1,10 @@
-// Turns a scene of flat layers into a camera's grey frame: lens, blur, then sensor.
+// Turns a scene of flat surfaces into a camera's grey frame: lens, blur, then sensor.
 #ifndef AD_VISION_RENDERER_H
 #define AD_VISION_RENDERER_H
 
 #include "vision/raster.h"
 
-enum { AD_MAX_LAYERS = 80 };
+enum { AD_MAX_SURFACES = 80 };
 
 // A photograph behind everything else. Frame pixel (x, y) shows its point
 // (left + x step_x, top + y step_y).
@@ -16,8 +16,8 @@ typedef struct ad_backdrop {
 
 typedef struct ad_scene {
     ad_lens lens;
-    ad_layer layers[AD_MAX_LAYERS]; // the nearest first
-    int layer_count;
+    ad_surface surfaces[AD_MAX_SURFACES]; // the nearest first
+    int surface_count;
     ad_backdrop backdrop;
     ad_blur blur;
     ad_sensor sensor;
@@ -30,9 +30,9 @@ typedef struct ad_renderer {
     float *light, *spare;
 } ad_renderer;
 
-// Adds a layer behind the others, given all but its place, which `to_rays` gives in metres.
+// Adds a surface behind the others, given all but its place, which `to_rays` gives in metres.
 // Leaves out one that is not in view.
-void ad_add_layer(ad_scene *scene, const ad_homography *to_rays, ad_layer layer);
+void ad_add_surface(ad_scene *scene, const ad_homography *to_rays, ad_surface surface);
 
 // Gives `frame` the lens's size and renders a window of it, or all of it if `window` is NULL. A
 // pixel's value does not depend on the window.

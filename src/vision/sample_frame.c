@@ -83,24 +83,24 @@ static void lay_decoy(const ad_scenery *scenery, dice *d, const ad_placement *pl
                       ad_scene *scene, ad_sample_label *label) {
     const float half = 0.5f * AD_DEFAULT_PAD_SIZE_M;
     const ad_homography to_rays = ad_level_square(place, (float[3]){0}, 0, half, half);
-    ad_layer decoy = {.opacity = 1, .light = 0.04f * light, .texture_light = light};
+    ad_surface decoy = {.opacity = 1, .light = 0.04f * light, .texture_light = light};
     decoy.outline = roll_chance(d, 0.6f) ? AD_DISC : AD_SQUARE;
     decoy.texture = &scenery->decoys[roll_index(d, AD_DECOY_COUNT)];
-    ad_add_layer(scene, &to_rays, decoy);
+    ad_add_surface(scene, &to_rays, decoy);
     label->decoys_px[label->decoy_count++] = ad_disc_bounds(&scene->lens, &to_rays, 1, 0);
 }
 
 // Scatters decoys behind the platform, and in half of the frames without a pad puts one on it.
 static void lay_decoys(const ad_scenery *scenery, dice *d, const ad_sample_request *request,
                        const ad_shot *shot, float light, ad_scene *scene, ad_sample_label *label) {
-    const int behind = scene->layer_count;
+    const int behind = scene->surface_count;
     if (!request->with_pad && roll_chance(d, 0.5f)) {
         lay_decoy(scenery, d, &shot->deck, light, scene, label);
     }
-    if (scene->layer_count > behind) { // it goes in front of the deck, and so of the shadows too
-        const ad_layer decoy = scene->layers[behind];
-        memmove(scene->layers + 1, scene->layers, behind * sizeof decoy);
-        scene->layers[0] = decoy;
+    if (scene->surface_count > behind) { // it goes in front of the deck, and so of the shadows too
+        const ad_surface decoy = scene->surfaces[behind];
+        memmove(scene->surfaces + 1, scene->surfaces, behind * sizeof decoy);
+        scene->surfaces[0] = decoy;
     }
     for (int i = roll_index(d, 5); i > 0; i--) {
         const ad_placement place = draw_deck(d, &scene->lens);
