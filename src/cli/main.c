@@ -28,7 +28,7 @@ static void print_usage(FILE *stream) {
           "Usage: aerodock COMMAND [OPTIONS]\n\nCommands:\n",
           stream);
     for (const command *const *each = commands; *each; each++) {
-        fprintf(stream, "  %-10s %s\n", (*each)->name, (*each)->summary);
+        fprintf(stream, "  %-15s %s\n", (*each)->name, (*each)->summary);
     }
     fputs("\nEvery command takes --help and --json. To start, list the presets and run one.\n"
           "Exit status: 0 done, 1 failed while running, 2 bad input, 3 a --require was not met.\n",

@@ -5,6 +5,7 @@ import json
 import re
 import resource
 import shlex
+import shutil
 import signal
 import subprocess
 
@@ -117,6 +118,18 @@ def test_earlier_results_are_kept_unless_forced(aerodock, tmp_path):
     aerodock("run", *APF, "--runs", 3, "--out", out, "--force")
     assert len(rows_of(out / "runs.csv")) == 3
     assert not (out / "earlier-2").exists()
+
+
+def test_results_keep_a_copy_of_a_file_that_the_scenario_names(aerodock, tmp_path):
+    weights = next((aerodock.root / "models").glob("*detector*.safetensors")).read_bytes()
+    (tmp_path / "case").mkdir()
+    (tmp_path / "case/mes poids é").write_bytes(weights)
+    (tmp_path / "case/a.yaml").write_text("base: landing-slow\ncamera.detector: mes poids é\n")
+    for _ in range(2):
+        aerodock("run", "case/a.yaml", "--runs", 1, "--out", "out")
+    shutil.rmtree(tmp_path / "case")
+    aerodock("run", "out/earlier-1/scenario.yaml", "--out", "again")
+    assert [path.read_bytes() for path in (tmp_path / "again/inputs").glob("*/*")] == [weights]
 
 
 def test_a_failed_write_leaves_the_old_results(aerodock, tmp_path):

@@ -34,6 +34,16 @@ def test_threads_do_not_change_the_gains_and_the_earlier_file_is_kept(aerodock, 
     assert (tmp_path / "tuned.yaml").read_text() == (tmp_path / "tuned.yaml.earlier-1").read_text()
 
 
+@pytest.mark.slow
+def test_another_mission_is_tuned_through_its_own_table(aerodock):
+    poor = ("--set", "control.law=geometric", "--set", "control.geometric.level_radps=1")
+    options = ("--evaluations", 30, "--runs", 16, "--out", "tuned.yaml")
+    result = aerodock.json("tune", "track-spiral", *poor, *options)
+    assert result["gains"]["control.geometric.level_radps"] > 1
+    errors = [result[when]["metrics"]["rms_error_m"]["mean"] for when in ("after", "before")]
+    assert errors[0] < 0.8 * errors[1]
+
+
 def test_a_hopeless_search_writes_nothing(aerodock, tmp_path):
     options = ("--set", "time_limit_s=1", "--evaluations", 20, "--runs", 4, "--out", "tuned.yaml")
     assert "no gains" in aerodock("tune", *COARSE, *options, status=1).stderr
