@@ -118,7 +118,7 @@ TEST(it_goes_around_when_it_loses_the_pad_and_then_lands) {
     assert_int_equal(state.record.go_arounds, 1);
 }
 
-// At 6 m/s, a filter that took a frame of 0.25 s ago for a new one would be 1.5 m off in the chase.
+// At 6 m/s, a filter that took a report of 0.5 s ago for a new one would be 3 m off.
 TEST(the_filter_allows_for_the_age_of_measurements) {
     ad_landing_settings settings = ad_landing_defaults();
     settings.carrier.speed_mps = 6;
@@ -132,7 +132,7 @@ TEST(the_filter_allows_for_the_age_of_measurements) {
         const deck_view view = landing_view(&model, &state);
         const vec3 truth = sub(pad_position(&model, &view), state.uav.craft.body.position);
         const real error = level_norm(sub(pad_state(&state.lander.estimate, PAD_OFFSET), truth));
-        worst = block < 2 ? 0 : fmax(worst, error);
+        worst = block < 6 ? 0 : fmax(worst, error); // once the platform has settled to its speed
     }
     assert_between(worst, 0.001, 0.25);
     assert_int_equal(state.record.outcome, AD_SUCCESS);

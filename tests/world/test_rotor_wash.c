@@ -8,13 +8,15 @@ static const ad_airframe quad = {.mass_kg = 1.023f,
                                  .rotor_radius_m = 0.127f};
 
 // The 32 g Crazyflie of the Neural-Swarm flights.
-static const ad_airframe small = {
-    .mass_kg = 0.032f,
-    .rotor_count = 4,
-    .rotors = {{0.0325f, 0.0325f}, {-0.0325f, 0.0325f}, {-0.0325f, -0.0325f}, {0.0325f, -0.0325f}},
-    .arm_m = 0.046f,
-    .reach_m = 0.0685f,
-    .rotor_radius_m = 0.0225f};
+static const ad_airframe small = {.mass_kg = 0.032f,
+                                  .rotor_count = 4,
+                                  .rotors = {{0.0325f, 0.0325f, 1},
+                                             {-0.0325f, 0.0325f, -1},
+                                             {-0.0325f, -0.0325f, 1},
+                                             {0.0325f, -0.0325f, -1}},
+                                  .arm_m = 0.046f,
+                                  .reach_m = 0.0685f,
+                                  .rotor_radius_m = 0.0225f};
 
 static float weight(const ad_airframe *frame) {
     return frame->mass_kg * AD_GRAVITY_MPS2;
