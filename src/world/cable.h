@@ -78,8 +78,7 @@ AD_INLINE vec3 apparent_gravity(ad_carrier_motion carrier, vec3 position, vec3 v
 
 // Changes the velocities as the loads alone would, and finds each link's direction.
 AD_INLINE void load_cable(const ad_cable *cable, cable_state *state, const gust_line *gusts,
-                          float dt, vec3 *directions) {
-    const int links = cable->tow.link_count;
+                          float dt, int links, vec3 *directions) {
     const vec3 *position = state->position;
     vec3 *velocity = state->velocity;
     vec3 loads[AD_MAX_LINKS + 1];
@@ -105,8 +104,11 @@ AD_INLINE void load_cable(const ad_cable *cable, cable_state *state, const gust_
 static inline void advance_cable(const ad_cable *restrict cable, cable_state *restrict state,
                                  const gust_line *restrict gusts, float dt) {
     const int links = cable->tow.link_count;
+    if (links < 1) {
+        return;
+    }
     vec3 directions[AD_MAX_LINKS];
-    load_cable(cable, state, gusts, dt, directions);
+    load_cable(cable, state, gusts, dt, links, directions);
     const float per_kg = 1 / (cable->link_m * cable->tow.mass_kgpm);
     real impulse[AD_MAX_LINKS];  // if the next link had none
     real per_next[AD_MAX_LINKS]; // and what each unit of the next link's adds
