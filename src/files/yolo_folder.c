@@ -47,8 +47,10 @@ static bool find_labels(const char *image, char path[PATH_MAX]) {
         if (ad_file_exists(path)) {
             return true;
         }
-        if (folder) { // the two words are equally long
-            memcpy(path + (folder - image), folder[1] == 'I' ? "/Labels" : "/labels", 7);
+        if (folder) {
+            const char *rest = folder + strlen("/images");
+            snprintf(path, PATH_MAX, "%.*s/%cabels%.*s.%s", (int)(folder - image), image,
+                     folder[1] == 'I' ? 'L' : 'l', (int)(stem_end - rest), rest, endings[i]);
             if (ad_file_exists(path)) {
                 return true;
             }

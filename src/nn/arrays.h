@@ -25,15 +25,6 @@ AD_INLINE void store(float *to, real x) {
     store_some(to, x, AD_LANES);
 }
 
-// A loop, because compilers widen bytes well only this way.
-AD_INLINE real load_bytes(const uint8_t *from, size_t count) {
-    lane_view view = {0};
-    for (size_t lane = 0; lane < count; lane++) {
-        view.ints[lane] = from[lane];
-    }
-    return to_real((whole)view.as_word);
-}
-
 // Calls step(at, lanes, ...) for each full vector of `count` elements and then for the rest.
 #define FOR_EACH_VECTOR(count, step, ...)                                                          \
     do {                                                                                           \

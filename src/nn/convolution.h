@@ -21,11 +21,11 @@ typedef struct ad_convolution_shape {
 typedef struct ad_convolution ad_convolution;
 
 // Destroy the plan even if making it failed.
-ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolution **plan,
+ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolution **created,
                                 ad_error *error);
 void ad_convolution_destroy(ad_convolution *plan);
 
-// Takes a copy. A plan for training has no biases.
+// Takes a copy. Biases stay zero if they are NULL, and a plan for training has none.
 void ad_convolution_set_weights(ad_convolution *plan, const float *weights, const float *biases);
 
 void ad_convolution_forward(ad_convolution *plan, const void *from, void *to);

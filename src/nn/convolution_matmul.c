@@ -46,9 +46,9 @@ static float *new_floats(size_t rows, size_t columns) {
     return ad_new_aligned(rows * columns * sizeof(float));
 }
 
-ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolution **plan,
+ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolution **created,
                                 ad_error *error) {
-    ad_convolution *p = *plan = calloc(1, sizeof *p);
+    ad_convolution *p = *created = calloc(1, sizeof *p);
     if (!p) {
         return AD_OUT_OF_MEMORY(error);
     }

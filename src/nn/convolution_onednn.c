@@ -283,6 +283,7 @@ void ad_convolution_forward(ad_convolution *plan, const void *from, void *to) {
     run(plan, &forward->convolve, (buffers){{forward->weights, from, to, plan->biases}});
 }
 
+// NOLINTBEGIN(readability-non-const-parameter): oneDNN writes through the list of buffers
 void ad_convolution_backward(ad_convolution *plan, const void *from, const void *to_gradient,
                              float *weight_gradient, void *from_gradient) {
     const pass *to_weights = &plan->passes[TO_WEIGHTS];
@@ -291,6 +292,7 @@ void ad_convolution_backward(ad_convolution *plan, const void *from, const void 
     run(plan, &to_weights->rearrange, (buffers){{to_weights->weights, weight_gradient}});
     run(plan, &to_source->convolve, (buffers){{to_source->weights, from_gradient, to_gradient}});
 }
+// NOLINTEND(readability-non-const-parameter)
 
 ad_status ad_convolution_check(const ad_convolution *plan, ad_error *error) {
     if (plan->status != dnnl_success) {

@@ -1,5 +1,4 @@
-#include "nn/arrays.h"
-#include "nn/feature_map.h"
+#include "nn/map_lanes.h"
 
 // Channel sums are taken over blocks of pixels: a block stays in the cache for all of its
 // channels, and short sums lose less to rounding.
@@ -15,40 +14,6 @@ typedef struct span {
         const span block_ = {first_, first_ + BLOCK_PIXELS < all_ ? first_ + BLOCK_PIXELS : all_}; \
         FOR_EACH_VECTOR((size_t)(map).channels, step, block_, __VA_ARGS__);                        \
     }
-
-#if AD_LANES > 1
-typedef uint16_t halves __attribute__((vector_size(2 * AD_LANES)));
-#define CONVERT_LANES(x, type) __builtin_convertvector(x, type)
-#else
-typedef uint16_t halves;
-#define CONVERT_LANES(x, type) ((type)(x))
-#endif
-
-AD_INLINE real load_bf16(const uint16_t *from, size_t count) {
-    halves x = {0};
-    memcpy(&x, from, count * sizeof *from);
-    return from_bits(CONVERT_LANES(x, word) << 16);
-}
-
-// Rounds to nearest, ties to even.
-AD_INLINE void store_bf16(uint16_t *to, real x, size_t count) {
-    const word bits = bits_of(x);
-    const halves rounded = CONVERT_LANES((bits + 0x7fffU + ((bits >> 16) & 1U)) >> 16, halves);
-    memcpy(to, &rounded, count * sizeof *to);
-}
-
-AD_INLINE real get(ad_map map, size_t at, size_t n) {
-    return map.bf16 ? load_bf16((const uint16_t *)map.values + at, n)
-                    : load_some((const float *)map.values + at, n);
-}
-
-AD_INLINE void put(ad_map map, size_t at, size_t n, real x) {
-    if (map.bf16) {
-        store_bf16((uint16_t *)map.values + at, x, n);
-    } else {
-        store_some((float *)map.values + at, x, n);
-    }
-}
 
 AD_INLINE void add_to(ad_map map, size_t at, size_t n, real x) {
     put(map, at, n, get(map, at, n) + x);
@@ -116,6 +81,14 @@ AD_INLINE size_t index_of(ad_map map, size_t row, size_t column, size_t channel)
 AD_INLINE void pool_vector(size_t channel, size_t n, span rows, span columns, size_t at,
                            ad_map from, ad_map to) {
     real most = splat(-__builtin_inff());
+    if (rows.end - rows.first == 2 && columns.end - columns.first == 2) { // by far the commonest
+        const size_t above = index_of(from, rows.first, columns.first, channel);
+        const size_t below = index_of(from, rows.first + 1, columns.first, channel);
+        most = greater(greater(get(from, above, n), get(from, above + from.channels, n)),
+                       greater(get(from, below, n), get(from, below + from.channels, n)));
+        put(to, at + channel, n, most);
+        return;
+    }
     for (size_t row = rows.first; row < rows.end; row++) {
         for (size_t column = columns.first; column < columns.end; column++) {
             most = greater(most, get(from, index_of(from, row, column, channel), n));

@@ -1,4 +1,4 @@
-#include "nn/arrays.h"
+#include "nn/map_lanes.h"
 #include "vision/pixel_lanes.h"
 #include "vision/resize.h"
 
