@@ -120,8 +120,8 @@ static ad_status find_tilt(const ad_flow_field *field, const ad_flow_frame *fram
                            ad_error *error) {
     ad_flow_box ahead = ad_flow_bounds(field);
     const float speed = frame->freestream_count ? frame->freestream_mps[0] : length3(stream);
-    const float clear_m = 0.7f * (frame->span_m > 0 ? frame->span_m : -ahead.low[0] / 4);
-    const bool has_air_ahead = ahead.high[0] >= clear_m && clear_m > 0;
+    const float span_m = frame->span_m > 0 ? frame->span_m : -ahead.low[0] / 4;
+    const bool has_air_ahead = ahead.high[0] >= 0.7f * span_m && span_m > 0;
     ahead.low[0] = 0.8f * ahead.high[0];
     const ad_typical_flow inflow = ad_flow_typical(field, &ahead);
     const bool measured = has_air_ahead && inflow.spread_mps < 0.003f * fabsf(speed);
@@ -133,7 +133,8 @@ static ad_status find_tilt(const ad_flow_field *field, const ad_flow_frame *fram
                        "a tilted inflow: give --freestream, as a speed along that axis or as U,V,W",
                        tilt_deg(stream));
     }
-    if (!measured || tilt_deg(stream) < 0.15f) { // less may be the wing's own upwash
+    // A smaller tilt may be the wing's own upwash, which falls with the square of the distance.
+    if (!measured || tilt_deg(stream) < fmaxf(0.15f * powf(span_m / ahead.high[0], 2), 0.02f)) {
         stream[1] = stream[2] = 0;
     }
     const float scale = fabsf(speed) / length3(stream);
