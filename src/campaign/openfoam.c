@@ -72,12 +72,10 @@ static int add_environment(const char **words) {
     return count;
 }
 
-// The child has a process group of its own, so that all its ranks can be stopped, and it ends when
-// this process does.
+// The child ends when this process does.
 static pid_t start(const char *const *words, int log) {
     const pid_t child = fork();
     if (child == 0) {
-        setpgid(0, 0);
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(log, STDOUT_FILENO);
@@ -100,7 +98,7 @@ static ad_status wait_for(const ad_foam_call *call, pid_t child, int *outcome, a
         const ad_status status =
             polls % POLLS_PER_WATCH ? AD_OK : call->watch(call->context, error);
         if (status != AD_OK) {
-            kill(-child, SIGTERM);
+            kill(child, SIGTERM); // mpirun passes it on to its ranks
             waitpid(child, outcome, 0);
             return status;
         }
@@ -153,5 +151,6 @@ ad_status ad_run_openfoam(const ad_foam_call *call, const char *const *words, ad
     }
     int outcome = 0;
     AD_TRY(wait_for(call, child, &outcome, error));
+    AD_TRY(call->watch(call->context, error)); // Ctrl-C reaches the program too, and is no failure
     return outcome == 0 ? AD_OK : explain(words[0], log_path, error);
 }

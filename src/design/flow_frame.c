@@ -266,7 +266,7 @@ static ad_status complete_by_symmetry(ad_flow_field *field, ad_error *error) {
                        "fuselage too, or give --origin",
                        -shorter);
     }
-    ad_flow_point *points = realloc(field->points, 2 * field->count * sizeof *points);
+    ad_flow_point *points = reallocarray(field->points, 2 * field->count, sizeof *points);
     if (!points) {
         return AD_OUT_OF_MEMORY(error);
     }
