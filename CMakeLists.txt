@@ -17,7 +17,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wn
 add_compile_definitions(_GNU_SOURCE AD_VERSION="${PROJECT_VERSION}")
 include_directories(include src)
 if(AERODOCK_WERROR)
-  add_compile_options(-Werror)
+  add_compile_options(-Werror -Wno-error=deprecated-declarations)
 endif()
 if(AERODOCK_SANITIZE)
   add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
