@@ -295,7 +295,7 @@ static ad_status complete_by_symmetry(ad_flow_field *field, ad_error *error) {
 static ad_status check_wing(const ad_flow_field *field, float span_m, ad_error *error) {
     float wing_x_m[2];
     AD_TRY(ad_survey_wing(field, span_m, wing_x_m, error));
-    const bool covered = ad_flow_bounds(field).high[0] > wing_x_m[0] + 0.25f * span_m;
+    const bool covered = ad_flow_bounds(field).high[0] > wing_x_m[1] + 0.15f * span_m;
     if (covered && (wing_x_m[0] > 0.25f * span_m || wing_x_m[1] < -0.2f * span_m)) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "the wing seems to be %.3g m %s the origin: give the wing's centre (the "

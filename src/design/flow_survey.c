@@ -185,12 +185,17 @@ ad_status ad_survey_wing(const ad_flow_field *field, float span_m, float wing_x_
             scratch[count++] = point->position_m[0];
         }
     }
-    wing_x_m[0] = count >= MIN_WING_POINTS ? quantile(scratch, count, 0.995) : NAN;
+    const bool enough = count >= MIN_WING_POINTS;
+    wing_x_m[0] = enough ? quantile(scratch, count, 0.995) : NAN;
+    // Scattered points may miss the vortex's start by several times their spacing along it.
+    const float spacing_m =
+        enough ? (wing_x_m[0] - quantile(scratch, count, 0.7)) / (0.3f * (float)count) : 0;
+    const float unseen_m = (8 + 0.01f * (float)count) * spacing_m + 0.01f * span_m;
     wing_x_m[1] = INFINITY;
     free(scratch);
     for (size_t i = 0; i < field->count; i++) {
         const float x_m = field->points[i].position_m[0];
-        wing_x_m[1] = x_m > wing_x_m[0] + 0.01f * span_m && x_m < wing_x_m[1] ? x_m : wing_x_m[1];
+        wing_x_m[1] = x_m > wing_x_m[0] + unseen_m && x_m < wing_x_m[1] ? x_m : wing_x_m[1];
     }
     return AD_OK;
 }

@@ -34,7 +34,7 @@ ad_status ad_survey_wake(const ad_flow_field *field, float span_m, ad_wake_surve
                          ad_error *error);
 
 // The foremost x at which the flow outboard of the fuselage is strongly turned (NaN if too few
-// points show it), and the next x ahead that has points. The wing lies between them.
+// points show it), and the x ahead at which it plainly is not. The wing lies between them.
 ad_status ad_survey_wing(const ad_flow_field *field, float span_m, float wing_x_m[2],
                          ad_error *error);
 
