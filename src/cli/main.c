@@ -12,16 +12,25 @@ extern const command detect_command;
 extern const command hazard_command;
 extern const command train_detector_command;
 extern const command settings_command;
+extern const command train_command;
 extern const command tune_command;
 extern const command cfd_command;
 
+// clang-format off
 static const command *const commands[] = {
-    &run_command,      &presets_command,
-    &hazard_command,   &pad_command,
-    &detect_command,   &train_detector_command,
-    &settings_command, &tune_command,
-    &cfd_command,      NULL,
+    &run_command,
+    &presets_command,
+    &settings_command,
+    &tune_command,
+    &train_command,
+    &hazard_command,
+    &cfd_command,
+    &pad_command,
+    &detect_command,
+    &train_detector_command,
+    NULL,
 };
+// clang-format on
 
 static void print_usage(FILE *stream) {
     fputs("aerodock " AD_VERSION ": guidance and simulation for mid-air docking\n\n"

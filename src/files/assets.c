@@ -3,6 +3,8 @@
 #include "core/error.h"
 #include "core/setting.h"
 #include "files/camera_assets.h"
+#include "files/policy_file.h"
+#include "mission/recovery_settings.h"
 
 #include <stdlib.h>
 
@@ -10,12 +12,21 @@
 typedef ad_status loader(const char *path, const void *settings, ad_assets *assets,
                          ad_error *error);
 
+static ad_status load_policy(const char *path, const void *settings, ad_assets *assets,
+                             ad_error *error) {
+    if (((const ad_recovery_settings *)settings)->guidance.law != AD_LAW_PRL) {
+        return AD_OK;
+    }
+    return ad_policy_load(path, &assets->policy, error);
+}
+
 // A loader runs for each mission that has its key.
 static const struct {
     const char *key;
     loader *load;
 } loaders[] = {
     {"camera.detector", ad_load_camera_assets},
+    {"guidance.policy", load_policy},
     {0},
 };
 
@@ -37,7 +48,7 @@ ad_status ad_load_assets(const ad_mission *mission, const void *settings, ad_ass
 }
 
 void ad_free_assets(ad_assets *assets) {
-    free((void *)assets->policy);
+    free(assets->policy);
     ad_free_camera_assets(assets);
     *assets = (ad_assets){0};
 }

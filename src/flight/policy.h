@@ -6,7 +6,11 @@
 
 enum {
     AD_POLICY_STATES = 6,
-    AD_POLICY_INPUTS = 2 * AD_POLICY_STATES,
+    // The states, then for each axis the gap left after full braking, then the share of the gap
+    // that closes in a second. Time-optimal flight switches on the first, and the second is the
+    // attraction that would hold the present speed.
+    AD_POLICY_FEATURES = AD_POLICY_STATES + 6,
+    AD_POLICY_INPUTS = AD_POLICY_STATES + AD_POLICY_FEATURES,
     AD_POLICY_HIDDEN = 256,
     AD_TWO_GAINS = 2,  // the paper's action: attraction, repulsion
     AD_AXIS_GAINS = 6, // attraction in x, y and z, then repulsion in x, y and z
@@ -16,9 +20,10 @@ enum {
 typedef struct ad_policy_interface {
     int action_count;
     float decision_interval_s;
-    // The network sees each state twice: as x / span, which resolves it far away, and as
+    // The network sees each state as x / span, which resolves it far away, and each feature as
     // log_weight * sign(x) ln(1 + |x| / knee), which resolves it at the drogue.
-    float span[AD_POLICY_STATES], knee[AD_POLICY_STATES], log_weight[AD_POLICY_STATES];
+    float span[AD_POLICY_STATES], knee[AD_POLICY_FEATURES], log_weight[AD_POLICY_FEATURES];
+    float braking_mps2[3];
     // An action a, between -1 and 1, multiplies its gain in `field` by exp(a * log_range).
     float log_range[AD_AXIS_GAINS];
     ad_field_gains field;
@@ -32,14 +37,30 @@ typedef struct ad_policy {
     float weights3[AD_AXIS_GAINS * AD_POLICY_HIDDEN], bias3[AD_AXIS_GAINS];
 } ad_policy;
 
+AD_INLINE real compressed(const ad_policy_interface *interface, int feature, real x) {
+    const real size = logarithm(1.0f + absolute(x) / interface->knee[feature]);
+    return with_sign(size * interface->log_weight[feature], x);
+}
+
 static inline void policy_inputs(const ad_policy_interface *interface, docking_error error,
                                  real inputs[AD_POLICY_INPUTS]) {
-    const real state[AD_POLICY_STATES] = {error.position.x, error.position.y, error.position.z,
-                                          error.velocity.x, error.velocity.y, error.velocity.z};
+    // The task is the same in a mirror, so the network always sees the drogue to its left.
+    const real side = with_sign(splat(1), error.position.y);
+    real features[AD_POLICY_FEATURES] = {error.position.x,        side * error.position.y,
+                                         error.position.z,        error.velocity.x,
+                                         side * error.velocity.y, error.velocity.z};
+    for (int axis = 0; axis < 3; axis++) {
+        const real gap = features[axis];
+        const real opening = features[3 + axis];
+        features[6 + axis] =
+            gap + opening * absolute(opening) * (0.5f / interface->braking_mps2[axis]);
+        features[9 + axis] = -opening * gap / (square(gap) + square(splat(interface->knee[axis])));
+    }
     for (int i = 0; i < AD_POLICY_STATES; i++) {
-        const real size = logarithm(1.0f + absolute(state[i]) / interface->knee[i]);
-        inputs[i] = state[i] / interface->span[i];
-        inputs[AD_POLICY_STATES + i] = with_sign(size * interface->log_weight[i], state[i]);
+        inputs[i] = features[i] / interface->span[i];
+    }
+    for (int i = 0; i < AD_POLICY_FEATURES; i++) {
+        inputs[AD_POLICY_STATES + i] = compressed(interface, i, features[i]);
     }
 }
 

@@ -57,7 +57,7 @@ typedef struct ad_kernel {
 
 // What the files that a scenario names contain. They outlive the model.
 typedef struct ad_assets {
-    const struct ad_policy *policy;     // guidance.policy, or the shipped one
+    struct ad_policy *policy;           // guidance.policy, or the shipped one
     struct ad_detector_model *detector; // these two only for rendered frames
     struct ad_scenery *scenery;
 } ad_assets;

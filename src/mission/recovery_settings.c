@@ -288,7 +288,7 @@ ad_recovery_settings ad_recovery_defaults(void) {
                     .max_closing_mps = 1.5f,
                     .pass_radius_m = 10,
                     .max_passes = 3},
-        .guidance = {.law = AD_LAW_APF,
+        .guidance = {.law = AD_LAW_PRL,
                      .drogue_acceleration_mps2 = 1,
                      .apf = {{0.6f, 0.6f, 0.6f},
                              {0.12f, 0.12f, 0.2f},

@@ -45,17 +45,17 @@ const ad_param ad_training_params[] = {
 
 ad_training_settings ad_training_defaults(void) {
     return (ad_training_settings){
-        .updates = 60000,
+        .updates = 100000,
         .action = AD_ACTION_PER_AXIS,
-        .decision_interval_s = 1,
+        .decision_interval_s = 2,
         .reward = AD_REWARD_TIMED,
         .other_cases = true,
         .precision = AD_TRAIN_AUTO,
         .actor_learning_rate = 1e-3f,
         .critic_learning_rate = 2e-3f,
-        .discount = 0.99f,
+        .discount = 0.985f,
         .validation_runs = 8192,
-        .field = {{5, 5, 5}, {0.15f, 0.15f, 0.15f}, {0.05f, 0.05f, 0.05f}, {25, 25, 25}},
+        .field = {{10, 10, 10}, {0.15f, 0.15f, 0.15f}, {0.1f, 0.1f, 0.1f}, {30, 30, 30}},
         .attraction_ratio = 15,
         .repulsion_ratio = 20,
     };

@@ -1,0 +1,138 @@
+#include "learn/recovery_job.h"
+
+#include "files/file.h"
+#include "files/policy_file.h"
+#include "learn/recovery_checkpoint.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+// The most that a kill can lose. A checkpoint holds the whole replay, so it is not saved oftener.
+static const double checkpoint_interval_s = 15;
+
+typedef struct training_run {
+    const ad_training_job *job;
+    char *origin;
+    ad_training *training;
+} training_run;
+
+ad_status ad_name_training_paths(const char *policy, ad_training_paths *paths, ad_error *error) {
+    snprintf(paths->policy, PATH_MAX, "%s", policy);
+    snprintf(paths->curve, PATH_MAX, "%s.curve.csv", policy);
+    snprintf(paths->checkpoint, PATH_MAX, "%s.checkpoint", policy);
+    snprintf(paths->best_so_far, PATH_MAX, "%s.so-far", policy);
+    if (snprintf(paths->curve_so_far, PATH_MAX, "%s.so-far.curve.csv", policy) >= PATH_MAX) {
+        return AD_FAIL(error, AD_BAD_INPUT, "the policy's path is too long");
+    }
+    return AD_OK;
+}
+
+static ad_status start_afresh(training_run *run, ad_error *error) {
+    const ad_training_job *job = run->job;
+    const int threads = job->threads ? job->threads : omp_get_max_threads();
+    ad_training_destroy(run->training);
+    run->training = NULL;
+    return ad_training_create(job->settings, job->seed, threads, &run->training, error);
+}
+
+static ad_status start_or_resume(training_run *run, ad_error *error) {
+    const char *checkpoint = run->job->paths.checkpoint;
+    AD_TRY(start_afresh(run, error));
+    if (!ad_file_exists(checkpoint)) {
+        return AD_OK;
+    }
+    const ad_status status = ad_load_checkpoint(run->training, run->origin, checkpoint, error);
+    if (status != AD_BAD_INPUT) {
+        return status;
+    }
+    return run->job->replaces ? start_afresh(run, error)
+                              : AD_FAIL(error, status, "cannot resume from %s; --force starts over",
+                                        error->message);
+}
+
+static ad_status save_results(const training_run *run, const char *policy_path,
+                              const char *curve_path, ad_error *error) {
+    const ad_training_record *record = &run->training->record;
+    AD_TRY(ad_save_curve(record, curve_path, error));
+    return record->point_count == 0
+               ? AD_OK
+               : ad_policy_save(policy_path, &record->best, run->origin, error);
+}
+
+static ad_status save_progress(const training_run *run, ad_error *error) {
+    const ad_training_paths *paths = &run->job->paths;
+    AD_TRY(ad_save_checkpoint(run->training, run->origin, paths->checkpoint, error));
+    return save_results(run, paths->best_so_far, paths->curve_so_far, error);
+}
+
+static ad_status report_progress(const training_run *run, ad_error *error) {
+    const ad_training *training = run->training;
+    char note[80] = "exploring";
+    if (training->record.point_count > 0) {
+        const ad_validation *best = &ad_best_point(&training->record)->validation;
+        snprintf(note, sizeof note, "best so far docks %.2f%%, in %.1f s",
+                 100 * best->docked / best->runs, best->mean_time_s);
+    }
+    const double done = (double)ad_sac_update_count(training->sac) / training->settings.updates;
+    return ad_report_progress(&run->job->progress, done, note, error);
+}
+
+static ad_status train_to_the_end(const training_run *run, ad_error *error) {
+    double saved_s = omp_get_wtime();
+    while (!ad_training_done(run->training)) {
+        if (report_progress(run, error) != AD_OK) {
+            AD_TRY(save_progress(run, error));
+            return AD_FAIL(error, AD_FAILED, "interrupted; the same command resumes from %s",
+                           run->job->paths.checkpoint);
+        }
+        if (omp_get_wtime() - saved_s >= checkpoint_interval_s) {
+            AD_TRY(save_progress(run, error));
+            saved_s = omp_get_wtime();
+        }
+        AD_TRY(ad_training_round(run->training, error));
+    }
+    return AD_OK;
+}
+
+// Finds out now, and not after the training.
+static ad_status check_writable(const char *path, ad_error *error) {
+    ad_output output;
+    AD_TRY(ad_output_open(&output, path, error));
+    ad_output_discard(&output);
+    return AD_OK;
+}
+
+static ad_status keep_earlier(const ad_training_paths *paths, char kept[PATH_MAX],
+                              ad_error *error) {
+    AD_TRY(ad_keep_earlier(paths->curve, kept, error));
+    return ad_keep_earlier(paths->policy, kept, error);
+}
+
+static ad_status run_job(training_run *run, ad_training_outcome *outcome, ad_error *error) {
+    const ad_training_job *job = run->job;
+    const ad_training_paths *paths = &job->paths;
+    AD_TRY(start_or_resume(run, error));
+    const ad_training *training = run->training;
+    outcome->resumed_at = ad_sac_update_count(training->sac);
+    outcome->precision = ad_sac_precision(training->sac);
+    AD_TRY(train_to_the_end(run, error));
+    AD_TRY(job->replaces ? AD_OK : keep_earlier(paths, outcome->kept, error));
+    AD_TRY(save_results(run, paths->policy, paths->curve, error));
+    outcome->best = *ad_best_point(&training->record);
+    outcome->stability = training->record.stability;
+    remove(paths->best_so_far);
+    remove(paths->curve_so_far);
+    remove(paths->checkpoint);
+    return AD_OK;
+}
+
+ad_status ad_train_policy(const ad_training_job *job, ad_training_outcome *outcome,
+                          ad_error *error) {
+    *outcome = (ad_training_outcome){0};
+    AD_TRY(check_writable(job->paths.policy, error));
+    training_run run = {.job = job, .origin = ad_training_origin(job->settings, job->seed)};
+    const ad_status status = run.origin ? run_job(&run, outcome, error) : AD_OUT_OF_MEMORY(error);
+    ad_training_destroy(run.training);
+    free(run.origin);
+    return status;
+}
