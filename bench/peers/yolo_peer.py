@@ -9,6 +9,7 @@ import importlib
 import json
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -145,4 +146,5 @@ def compare(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    {"make": make, "time": time_rounds, "compare": compare}[sys.argv[1]](*map(Path, sys.argv[2:]))
+    jobs: dict[str, Callable[..., None]] = {"make": make, "time": time_rounds, "compare": compare}
+    jobs[sys.argv[1]](*map(Path, sys.argv[2:]))

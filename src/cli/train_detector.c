@@ -13,7 +13,7 @@
 #include <omp.h>
 #include <stdlib.h>
 
-enum { FRESH_STEPS = 9600, TUNING_STEPS = 1000, MOST_TRIAL_FRAMES = 1000, LEAST_SIDE = 32 };
+enum { FRESH_STEPS = 9600, TUNING_STEPS = 600, MOST_TRIAL_FRAMES = 1000, LEAST_SIDE = 32 };
 
 static const float FRESH_RATE = 9e-3f, TUNING_RATE = 4e-3f;
 
@@ -185,7 +185,7 @@ static ad_status train_detector(invocation *call, ad_error *error) {
         {"from", "FILE", "start from these weights (default with --data: the shipped ones)",
          .text = &given.from},
         {"cfg", "FILE", "train this Darknet network", .text = &given.cfg},
-        {"steps", "N", "batches of 16 images (default: 9600, or 1000 from weights)",
+        {"steps", "N", "batches of 16 images (default: 9600, or 600 from weights)",
          .whole = &given.steps, .min = 1, .max = 100000000},
         {"seed", "S", "seed of the random draws (default: 1)", .whole = &given.seed,
          .max = INT64_MAX},
