@@ -158,6 +158,14 @@ static void list_errors(const ad_normal_equations *factor, const ad_linearisatio
     }
 }
 
+void ad_weigh_patch(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit) {
+    const ad_view view = ad_view_in(patch, fit);
+    const ad_linearisation at = {.from_rays = ad_invert_homography(&fit->to_rays),
+                                 .tones = fit->tones};
+    ad_draw_in_patch(patch, &template->pad, &view, &patch->drawing);
+    ad_widest_match_kernels()->weigh(patch, &at);
+}
+
 static void linearise(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit,
                       ad_linearisation *at, ad_normal_equations *equations) {
     const ad_match_kernels *kernels = ad_widest_match_kernels();
@@ -168,8 +176,7 @@ static void linearise(const ad_pad_template *template, ad_patch *patch, const ad
     at->from_rays = ad_invert_homography(&fit->to_rays);
     at->tones = fit->tones;
     at->edge_width = 2.5f * blur_px / (ad_apparent_radius(&fit->to_rays) * patch->lens.focal_x);
-    ad_draw_in_patch(patch, &template->pad, &view, &patch->drawing);
-    kernels->weigh(patch, at);
+    ad_weigh_patch(template, patch, fit);
     ad_smooth_plane(patch, patch->gain, octaves);
     ad_smooth_plane(patch, patch->energy, octaves);
     kernels->linearise(patch, at, equations);

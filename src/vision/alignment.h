@@ -21,6 +21,9 @@ ad_alignment ad_start_alignment(const ad_homography *to_rays);
 // left as they were before the last step.
 bool ad_align(const ad_pad_template *template, ad_patch *patch, int max_steps, ad_alignment *fit);
 
+// Draws the pad, and fills the patch's weight and each pixel's own gain and energy.
+void ad_weigh_patch(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit);
+
 // The drawing's view in a patch.
 ad_view ad_view_in(const ad_patch *patch, const ad_alignment *fit);
 

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "vision/pad_search.h"
+#include "vision/shadow.h"
 #include "vision/verification.h"
 
 // Alignment starts on a pad that is shrunk to at most the first span, where it converges from
@@ -28,7 +29,9 @@ static bool is_usable(ad_box box) {
     return box.width >= SMALLEST_BOX_PX && box.height >= SMALLEST_BOX_PX;
 }
 
-static bool align_at(ad_pad_locator *locator, int span, int max_steps, ad_alignment *fit) {
+// Sets `shaded` if it took a shadow out.
+static bool align_at(ad_pad_locator *locator, int span, int max_steps, ad_alignment *fit,
+                     bool *shaded) {
     const ad_box box = ad_disc_bounds(&locator->lens, &fit->to_rays, 1, 0);
     if (!is_usable(box)) {
         return false;
@@ -36,12 +39,16 @@ static bool align_at(ad_pad_locator *locator, int span, int max_steps, ad_alignm
     ad_place_patch(&locator->patch, &locator->lens, box, span);
     ad_ask_for_pixels(&locator->supplier, ad_patch_in_frame(&locator->patch));
     ad_fill_patch(&locator->patch, locator->frame);
+    *shaded = ad_lift_shadow(&locator->template, &locator->patch, fit);
     return ad_align(&locator->template, &locator->patch, max_steps, fit);
 }
 
 static bool refine(ad_pad_locator *locator, bool followed, ad_alignment *fit) {
     const ad_alignment start = *fit;
-    if (!align_at(locator, COARSE_SPAN, COARSE_STEPS, fit) ||
+    bool shaded = false;
+    // A shadow's edge is placed better once the pad is.
+    if (!align_at(locator, COARSE_SPAN, COARSE_STEPS, fit, &shaded) ||
+        (shaded && !align_at(locator, COARSE_SPAN, COARSE_STEPS, fit, &shaded)) ||
         !ad_is_promising(&locator->template, &locator->patch, fit)) {
         return false;
     }
@@ -50,7 +57,7 @@ static bool refine(ad_pad_locator *locator, bool followed, ad_alignment *fit) {
             fit->spread_px2[k] = start.spread_px2[k];
         }
     }
-    return align_at(locator, FINE_SPAN, FINE_STEPS, fit) &&
+    return align_at(locator, FINE_SPAN, FINE_STEPS, fit, &shaded) &&
            ad_verify(&locator->template, &locator->patch, fit, followed);
 }
 

@@ -9,6 +9,7 @@ enum { SPAN = 16 };
 #define SIZE_STEP 1.11f
 // A guess that correlates less than this never aligns to a pad.
 #define LEAST_CORRELATION 0.4f
+#define SURROUND 0.8f
 
 typedef struct match {
     ad_ellipse ellipse;
@@ -28,8 +29,15 @@ typedef struct searcher {
     match best[AD_MAX_GUESSES];
 } searcher;
 
-// The logarithm makes a shadow matter less.
+// A spot is the logarithm of its grey, less most of its surroundings', so that a shadow matters
+// less.
 static void list_spots(const ad_patch *patch, searcher *s) {
+    for (int i = 0; i < patch->rays.width * patch->rays.height; i++) {
+        patch->gain[i] = patch->valid[i] * patch->grey[i];
+        patch->energy[i] = patch->valid[i];
+    }
+    ad_smooth_plane(patch, patch->gain, 3);
+    ad_smooth_plane(patch, patch->energy, 3);
     ad_spots *spots = &s->spots;
     spots->count = 0;
     for (int y = AD_PATCH_MARGIN; y + patch->top < s->down.high; y++) {
@@ -39,7 +47,9 @@ static void list_spots(const ad_patch *patch, searcher *s) {
             if (patch->valid[i] > 0 && (patch->span < 20 || (x + y) % 2)) {
                 spots->x[spots->count] = patch->left + x + 0.5f;
                 spots->y[spots->count] = patch->top + y + 0.5f;
-                spots->grey[spots->count++] = logarithm(3 * patch->grey[i] + 0.1f);
+                spots->grey[spots->count++] =
+                    logarithm(patch->grey[i] + 0.03f) -
+                    SURROUND * logarithm(patch->gain[i] / patch->energy[i] + 0.03f);
             }
         }
     }
