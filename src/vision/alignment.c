@@ -172,10 +172,14 @@ static void linearise(const ad_pad_template *template, ad_patch *patch, const ad
     const ad_view view = ad_view_in(patch, fit);
     const float blur_px =
         hypotf(view.blur.sigma_px, 0.2f * hypotf(view.blur.streak_x, view.blur.streak_y));
-    const int octaves = patch->span < 56 ? 3 : 4;
+    const float radius_px = ad_apparent_radius(&fit->to_rays) * patch->lens.focal_x;
+    // Close up, the UAV's own shadow cuts the pad into pieces. Letting the gain follow them would
+    // let other things fit too, so it is only for a pad that has been verified before.
+    const bool patchy = fit->followed && radius_px > 0.55f * patch->span;
+    const int octaves = (patch->span < 56 ? 3 : 4) - patchy;
     at->from_rays = ad_invert_homography(&fit->to_rays);
     at->tones = fit->tones;
-    at->edge_width = 2.5f * blur_px / (ad_apparent_radius(&fit->to_rays) * patch->lens.focal_x);
+    at->edge_width = 2.5f * blur_px / radius_px;
     ad_weigh_patch(template, patch, fit);
     ad_smooth_plane(patch, patch->gain, octaves);
     ad_smooth_plane(patch, patch->energy, octaves);
@@ -214,7 +218,7 @@ bool ad_align(const ad_pad_template *template, ad_patch *patch, int max_steps, a
         if (!(growth > 0.6f && growth < 1.6f)) {
             return false;
         }
-        at.outlier = 2.5f * sqrt(mean_square);
+        at.outlier = 2 * sqrt(mean_square);
         const bool settled = movement_px(patch, step) < SETTLED_PX && fabs(step[AD_GAIN]) < 0.03;
         if (steps == max_steps || settled) {
             list_errors(&equations, &at, variance, fit);

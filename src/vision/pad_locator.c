@@ -43,7 +43,7 @@ static bool align_at(ad_pad_locator *locator, int span, int max_steps, ad_alignm
     return ad_align(&locator->template, &locator->patch, max_steps, fit);
 }
 
-static bool refine(ad_pad_locator *locator, bool followed, ad_alignment *fit) {
+static bool refine(ad_pad_locator *locator, ad_alignment *fit) {
     const ad_alignment start = *fit;
     bool shaded = false;
     // A shadow's edge is placed better once the pad is.
@@ -58,11 +58,12 @@ static bool refine(ad_pad_locator *locator, bool followed, ad_alignment *fit) {
         }
     }
     return align_at(locator, FINE_SPAN, FINE_STEPS, fit, &shaded) &&
-           ad_verify(&locator->template, &locator->patch, fit, followed);
+           ad_verify(&locator->template, &locator->patch, fit);
 }
 
 bool ad_follow_pad(ad_pad_locator *locator, ad_alignment *fit) {
-    return refine(locator, true, fit);
+    fit->followed = true;
+    return refine(locator, fit);
 }
 
 static bool try_guesses(ad_pad_locator *locator, ad_box box, bool slanting, ad_alignment *fit) {
@@ -71,7 +72,7 @@ static bool try_guesses(ad_pad_locator *locator, ad_box box, bool slanting, ad_a
     const int count = ad_search_box(&search, &locator->patch, guesses);
     for (int i = 0; i < count; i++) {
         *fit = ad_start_alignment(&guesses[i].to_rays);
-        if (refine(locator, false, fit)) {
+        if (refine(locator, fit)) {
             return true;
         }
     }
@@ -85,7 +86,7 @@ static bool try_tags(ad_pad_locator *locator, ad_box box, ad_alignment *fit) {
         return false;
     }
     *fit = ad_start_alignment(&to_rays);
-    return refine(locator, false, fit);
+    return refine(locator, fit);
 }
 
 bool ad_locate_in_box(ad_pad_locator *locator, ad_box box, bool likely, ad_alignment *fit) {

@@ -11,19 +11,21 @@ typedef struct limits {
     float significance; // of the code, in standard deviations of the noise
 } limits;
 
-static const limits to_find = {0.6f, 0.12f, 0.83f, 6.5f};
-static const limits to_follow = {1.2f, 0.25f, 0.7f, 4};
+static const limits to_find = {0.28f, 0.1f, 0.83f, 6.5f};
+static const limits to_follow = {1.0f, 0.25f, 0.7f, 4};
 
-// Past these, a fit has the freedom to match other things. Lengths are in the ring's radii.
-#define MAX_BLUR 0.16f
-#define MAX_STREAK 0.65f
-#define MAX_OFFSET 6.0f // black is then within 15% of white
-#define LEAST_SHOWN 0.2f
-// A near pad of which less than this shows has too few large cells in view. Its small tags must
-// be sharp, and match.
-#define CLOSE_UP_SHOWN 0.45f
+// Past these, a fit has the freedom to match other things.
+#define MAX_BLUR 0.15f // in the ring's radii
+#define MAX_STREAK 0.6f
+#define MAX_BLUR_PX 3        // of a patch that has been shrunk
+#define MAX_OFFSET 4.0f      // black is then within 20% of white
+#define MAX_SQUASH 2.1f      // the ratio of the ring's axes
+#define MAX_PERSPECTIVE 1.3f // 1 is a pad seen edge on
+#define LEAST_SHOWN 0.33f
+// A near pad of which less than this shows has too few large cells in view, and its small tags
+// must match too.
+#define CLOSE_UP_SHOWN 0.5f
 #define CLOSE_UP_RADIUS_PX 100
-#define CLOSE_UP_MAX_BLUR_PX 3
 // The weights of a whole pad, per squared radius, and the pixels that smoothing makes alike.
 #define WHOLE_PAD 2.72f
 #define PIXELS_PER_SAMPLE 7
@@ -55,21 +57,41 @@ bool ad_is_promising(const ad_pad_template *template, ad_patch *patch, const ad_
     return code.residual < 2.5f * code.difference + 2 * code.noise;
 }
 
-bool ad_verify(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit,
-               bool followed) {
-    const ad_comparison code = compare_with(&template->plain, patch, fit);
+// Whether a camera could see a flat circle so.
+static bool is_plausible(const ad_homography *to_rays) {
+    const float(*m)[3] = to_rays->m;
+    const vec2 centre = map_point(to_rays, (vec2){0, 0});
+    const float radius = ad_apparent_radius(to_rays) * m[2][2];
+    float squares = 0; // of the two half axes
+    for (int k = 0; k < 2; k++) {
+        squares += square(m[0][k] - centre.x * m[2][k]) + square(m[1][k] - centre.y * m[2][k]);
+    }
+    return squares < (MAX_SQUASH + 1 / MAX_SQUASH) * square(radius) &&
+           hypotf(m[2][0], m[2][1]) < MAX_PERSPECTIVE * radius;
+}
+
+static bool is_sharp(const ad_patch *patch, const ad_alignment *fit, float radius_px) {
     const ad_blur blur = ad_view_in(patch, fit).blur;
     const float streak_px = hypotf(blur.streak_x, blur.streak_y);
+    return blur.sigma_px < MAX_BLUR * radius_px && streak_px < MAX_STREAK * radius_px &&
+           (patch->step == 1 ||
+            square(blur.sigma_px) + square(streak_px) / 12 < square(MAX_BLUR_PX));
+}
+
+bool ad_verify(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit) {
     const float radius_px = ad_apparent_radius(&fit->to_rays) * patch->lens.focal_x;
+    if (fit->tones.offset > MAX_OFFSET || !is_plausible(&fit->to_rays) ||
+        !is_sharp(patch, fit, radius_px)) {
+        return false;
+    }
+    const ad_comparison code = compare_with(&template->plain, patch, fit);
     const float shown = code.pixels / (WHOLE_PAD * square(radius_px));
-    if (!shows_code(&code, followed ? &to_follow : &to_find) || fit->tones.offset > MAX_OFFSET ||
-        blur.sigma_px > MAX_BLUR * radius_px || streak_px > MAX_STREAK * radius_px) {
+    if (!shows_code(&code, fit->followed ? &to_follow : &to_find)) {
         return false;
     }
     if (shown > CLOSE_UP_SHOWN || radius_px * patch->step < CLOSE_UP_RADIUS_PX) {
         return shown > LEAST_SHOWN;
     }
     const ad_comparison tags = compare_with(&template->bare, patch, fit);
-    return square(blur.sigma_px) + square(streak_px) / 12 < square(CLOSE_UP_MAX_BLUR_PX) &&
-           local_misfit(&tags) < (followed ? 0.4f : 0.2f) * sqrtf(shown);
+    return local_misfit(&tags) < (fit->followed ? 0.4f : 0.2f) * sqrtf(shown);
 }

@@ -4,10 +4,9 @@
 
 #include "vision/alignment.h"
 
-// Call it straight after ad_align(). A pad that is `followed` from the frame before needs to show
+// Call it straight after ad_align(). A pad that is followed from the frame before needs to show
 // less of itself.
-bool ad_verify(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit,
-               bool followed);
+bool ad_verify(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit);
 
 // A quick test, for whether a coarse alignment is worth refining.
 bool ad_is_promising(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit);

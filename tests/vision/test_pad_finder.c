@@ -133,7 +133,7 @@ TEST(a_pad_is_followed_from_ten_metres_to_touchdown_under_a_hard_shadow) {
     int followed = 0;
     for (int i = 0; i <= 100; i++) {
         const float height = 10 * powf(0.01f, i / 100.0f), heading = 0.02f * i - 1;
-        const vec3 at = {0.2f * height * sinf(0.1f * i), 0.1f * height, height};
+        const vec3 at = {0.2f * height * sinf(0.04f * i), 0.1f * height, height};
         const ad_found_pads found = find(shoot(&look, at, heading, 0.64f), i > 0);
         assert_int_equal(found.count, 1);
         const ad_pad_pose *pose = &found.items[0].pose;

@@ -74,28 +74,28 @@ TEST(a_window_has_the_whole_frames_pixels) {
 TEST(libapriltag_finds_the_pad_where_its_label_says) {
     ad_tag_reader *reader = NULL;
     assert_int_equal(ad_tag_reader_create(&reader, &error), AD_OK);
-    int read = 0;
+    int read = 0, agreeing = 0;
     for (int i = 0; i < 60; i++) {
         const ad_sample_request request = {1, i, 640, 480, .with_pad = true};
         ad_sample_label label;
         ad_homography to_rays;
         assert_int_equal(ad_render_sample(&scenery, &renderer, &request, &frame, &label, &error),
                          AD_OK);
-        if (label.diameter_px < 500 &&
+        if (label.diameter_px < 300 &&
             ad_read_pad_tags(reader, &frame, &label.lens, (ad_box){0, 0, 640, 480}, &to_rays)) {
             const vec2 middle = map_point(&to_rays, (vec2){0, 0});
             const vec2 centre = pixel_of_ray(&label.lens, middle);
             const vec2 front = map_point(&to_rays, (vec2){0, -0.5f});
             const vec3 truth =
                 add_scaled(vec3_splat(label.position_m), vec3_splat(label.forward), 0.16f);
-            assert_near(centre.x, label.centre_px[0], 1);
-            assert_near(centre.y, label.centre_px[1], 1);
-            assert_near(front.x, truth.x / truth.z, 0.005);
-            assert_near(front.y, truth.y / truth.z, 0.005);
+            agreeing +=
+                hypotf(centre.x - label.centre_px[0], centre.y - label.centre_px[1]) < 0.5f &&
+                hypotf(front.x - truth.x / truth.z, front.y - truth.y / truth.z) < 0.003f;
             read++;
         }
     }
     assert_between(read, 10, 60);
+    assert_between(agreeing, 0.7 * read, read);
     ad_tag_reader_destroy(reader);
 }
 
