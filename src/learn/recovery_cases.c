@@ -125,6 +125,7 @@ ad_status ad_prepare_cases(const ad_recovery_settings *settings, ad_recovery_cas
     // it.
     ad_recovery_settings own = *settings;
     own.guidance.law = AD_LAW_PRL;
+    own.safety.filter = false; // or the policy would learn to lean on it
     AD_TRY(ad_hold_boundary(&own, error));
     AD_TRY(ad_recovery_mission.prepare(&own, &assets, &cases->models[0], error));
     memcpy(own.drogue.position_m, cases->models[0].drogue_m, sizeof own.drogue.position_m);
