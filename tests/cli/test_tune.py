@@ -50,6 +50,11 @@ def test_a_hopeless_search_writes_nothing(aerodock, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_law_without_fixed_gains_points_to_one_with_them(aerodock):
+    options = ("--set", "guidance.law=prl", "--out", "tuned.yaml")
+    assert "add --set guidance.law=apf" in aerodock.refuses("tune", "recovery-straight", *options)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("preset", "most_s"), [("recovery-straight", 42), ("recovery-wide", 57)])
 def test_the_shipped_gains_are_a_strong_baseline(aerodock, preset, most_s):
