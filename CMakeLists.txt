@@ -57,6 +57,7 @@ file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(aerodock ${command_sources})
 target_link_libraries(aerodock PRIVATE aerodock_library)
 install(TARGETS aerodock)
+add_subdirectory(firmware)
 
 if(AERODOCK_TESTS)
   enable_testing()

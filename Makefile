@@ -10,7 +10,7 @@ PYTHON = $(BUILD)/venv/bin/python
 all:
 	@scripts/setup build
 	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
-	@cmake --build $(BUILD) --target aerodock
+	@cmake --build $(BUILD) --target aerodock aerodock_flight
 
 demo: all
 	$(AERODOCK) run recovery-straight --out $(BUILD)/demo/recovery --force

@@ -15,6 +15,7 @@ extern const command settings_command;
 extern const command train_command;
 extern const command tune_command;
 extern const command cfd_command;
+extern const command export_command;
 
 // clang-format off
 static const command *const commands[] = {
@@ -28,6 +29,7 @@ static const command *const commands[] = {
     &pad_command,
     &detect_command,
     &train_detector_command,
+    &export_command,
     NULL,
 };
 // clang-format on

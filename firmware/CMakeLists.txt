@@ -1,0 +1,18 @@
+# libaerodock_flight.a. It needs nothing but a C compiler, so this folder also builds on its own,
+# or under a firmware project's add_subdirectory().
+cmake_minimum_required(VERSION 3.18)
+project(aerodock_flight LANGUAGES C)
+
+get_filename_component(root .. ABSOLUTE)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(aerodock_flight STATIC ${sources})
+target_include_directories(aerodock_flight PUBLIC ${root}/include PRIVATE ${root}/src)
+target_compile_features(aerodock_flight PRIVATE c_std_11)
+# The first two keep the simulator's bits and keep libm out. Exported data and the callers' state
+# are declared as plain words, which needs the third.
+target_compile_options(aerodock_flight PRIVATE -ffp-contract=off -fno-math-errno
+  -fno-strict-aliasing -O2 -ffreestanding -ffunction-sections -fno-sanitize=all)
+
+include(GNUInstallDirs)
+install(TARGETS aerodock_flight)
+install(FILES ${root}/include/aerodock/flight.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/aerodock)
