@@ -51,13 +51,13 @@ static ad_recovery_start start_in(start_region region, const ad_recovery_setting
         float offset[3], spread[3], bearing_spread_deg, psi_spread_rad;
         bool slow; // as a UAV is that waits for the carrier to come by
     } shapes[] = {
-        [AROUND] = {{1.8f, 0, 0}, {1.35f, 0, 1.1f}, 180, 0.85f},
-        [FAR_AROUND] = {{3.2f, 0, 0}, {1.4f, 0, 1.6f}, 180, 0.85f},
+        [AROUND] = {{1.8f, 0, 0}, {1.35f, 0, 1.1f}, 180, 0.85f, false},
+        [FAR_AROUND] = {{3.2f, 0, 0}, {1.4f, 0, 1.6f}, 180, 0.85f, false},
         [PASSING] = {{-1.1f, 1.1f, -0.9f}, {0.65f, 0.65f, 0.75f}, 0, 0.35f, true},
         [FAR_PASSING] = {{-2.5f, 2.4f, -0.8f}, {0.7f, 0.8f, 0.9f}, 0, 0.8f, true},
-        [AHEAD] = {{-1.8f, 0, -0.02f}, {1.3f, 0.05f, 0.06f}, 0, 0.2f},
-        [ASTERN] = {{1.8f, 0, -0.02f}, {1.3f, 0.05f, 0.06f}, 0, 0.2f},
-        [OVERHEAD] = {{0, 0, -0.8f}, {2, 0.15f, 0.6f}, 0, 0.3f},
+        [AHEAD] = {{-1.8f, 0, -0.02f}, {1.3f, 0.05f, 0.06f}, 0, 0.2f, false},
+        [ASTERN] = {{1.8f, 0, -0.02f}, {1.3f, 0.05f, 0.06f}, 0, 0.2f, false},
+        [OVERHEAD] = {{0, 0, -0.8f}, {2, 0.15f, 0.6f}, 0, 0.3f, false},
     };
     ad_recovery_start start = settings->start;
     if (region == OWN) {
