@@ -174,8 +174,8 @@ static void linearise(const ad_pad_template *template, ad_patch *patch, const ad
         hypotf(view.blur.sigma_px, 0.2f * hypotf(view.blur.streak_x, view.blur.streak_y));
     const float radius_px = ad_apparent_radius(&fit->to_rays) * patch->lens.focal_x;
     // Close up, the UAV's own shadow cuts the pad into pieces. Letting the gain follow them would
-    // let other things fit too, so it is only for a pad that has been verified before.
-    const bool patchy = fit->followed && radius_px > 0.55f * patch->span;
+    // let other things fit too, so it is only for a pad that is trusted.
+    const bool patchy = fit->trusted && radius_px > 0.55f * patch->span;
     const int octaves = (patch->span < 56 ? 3 : 4) - patchy;
     at->from_rays = ad_invert_homography(&fit->to_rays);
     at->tones = fit->tones;

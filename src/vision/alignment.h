@@ -10,7 +10,7 @@ typedef struct ad_alignment {
     float spread_px2[3];   // the blur's covariance in the frame: xx, xy and yy
     ad_tones tones;
     float outside;
-    bool followed; // from a verified one in the frame before
+    bool trusted; // it starts from the last frame's pad, or from one of the pad's tags
     // `to_rays` moved by one standard deviation along each of eight independent errors.
     ad_homography errors[AD_WARP_COUNT];
 } ad_alignment;

@@ -17,7 +17,8 @@ enum { FRAMES_PER_LOOK = 15 };
 
 typedef struct track {
     ad_alignment fit;
-    vec2 motion; // of its centre's ray, since the frame before
+    vec2 motion;  // of its centre's ray, since the frame before
+    float growth; // of its size, likewise
     float score;
 } track;
 
@@ -97,10 +98,14 @@ static void follow_tracks(ad_pad_finder *finder, const ad_finder_settings *setti
         const track last = finder->lost[i];
         const ad_homography shift = {{{1, 0, last.motion.x}, {0, 1, last.motion.y}, {0, 0, 1}}};
         track next = last;
-        next.fit.to_rays = ad_chain_homographies(&last.fit.to_rays, &shift);
+        const ad_homography grow = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1 / (1 + last.growth)}}};
+        const ad_homography grown = ad_chain_homographies(&grow, &last.fit.to_rays);
+        next.fit.to_rays = ad_chain_homographies(&grown, &shift);
         if (ad_follow_pad(&finder->locator, &next.fit)) {
             const vec2 from = centre_of(&last.fit), to = centre_of(&next.fit);
             next.motion = (vec2){to.x - from.x, to.y - from.y};
+            next.growth =
+                ad_apparent_radius(&next.fit.to_rays) / ad_apparent_radius(&last.fit.to_rays) - 1;
             add_pad(finder, settings, &next, true);
         } else {
             finder->lost[finder->lost_count++] = last;
@@ -134,9 +139,11 @@ static ad_status look(ad_pad_finder *finder, const ad_image *frame,
         }
     }
     // The network may miss a pad that has moved too far to be followed.
-    for (const track *lost = finder->lost; lost < finder->lost + finder->lost_count; lost++) {
-        try_box(finder, settings, ad_disc_bounds(&settings->lens, &lost->fit.to_rays, 1, 0),
-                lost->score);
+    for (track *lost = finder->lost; lost < finder->lost + finder->lost_count; lost++) {
+        if (!is_taken(finder, centre_of(&lost->fit)) &&
+            ad_recover_pad(&finder->locator, &lost->fit)) {
+            add_pad(finder, settings, &(track){.fit = lost->fit, .score = lost->score}, true);
+        }
     }
     finder->frames_since_look = 0;
     return AD_OK;

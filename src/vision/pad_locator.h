@@ -27,4 +27,7 @@ bool ad_locate_in_box(ad_pad_locator *locator, ad_box box, bool likely, ad_align
 // Moves the last frame's alignment onto the pad, which must be within a tenth of its size.
 bool ad_follow_pad(ad_pad_locator *locator, ad_alignment *fit);
 
+// Searches around the last frame's alignment, for a pad that has moved further.
+bool ad_recover_pad(ad_pad_locator *locator, ad_alignment *fit);
+
 #endif

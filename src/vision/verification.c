@@ -12,7 +12,11 @@ typedef struct limits {
 } limits;
 
 static const limits to_find = {0.28f, 0.1f, 0.83f, 6.5f};
-static const limits to_follow = {1.0f, 0.25f, 0.7f, 4};
+static const limits to_keep = {1.5f, 0.25f, 0.7f, 4};
+// A large, whole pad has so many pixels on its code that a shadow or a leg may hide some.
+static const limits if_large = {1.0f, 0.15f, 0.85f, 30};
+#define LARGE_RADIUS_PX 35
+#define LARGE_SHOWN 0.8f
 
 // Past these, a fit has the freedom to match other things.
 #define MAX_BLUR 0.15f // in the ring's radii
@@ -54,7 +58,7 @@ static bool shows_code(const ad_comparison *code, const limits *limit) {
 
 bool ad_is_promising(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit) {
     const ad_comparison code = compare_with(&template->plain, patch, fit);
-    return code.residual < 2.5f * code.difference + 2 * code.noise;
+    return code.residual < 2.5f * code.difference + 2 * code.noise || local_misfit(&code) < 0.6f;
 }
 
 // Whether a camera could see a flat circle so.
@@ -86,12 +90,14 @@ bool ad_verify(const ad_pad_template *template, ad_patch *patch, const ad_alignm
     }
     const ad_comparison code = compare_with(&template->plain, patch, fit);
     const float shown = code.pixels / (WHOLE_PAD * square(radius_px));
-    if (!shows_code(&code, fit->followed ? &to_follow : &to_find)) {
+    const bool large = radius_px > LARGE_RADIUS_PX && shown > LARGE_SHOWN;
+    if (!shows_code(&code, fit->trusted ? &to_keep : &to_find) &&
+        !(large && shows_code(&code, &if_large))) {
         return false;
     }
     if (shown > CLOSE_UP_SHOWN || radius_px * patch->step < CLOSE_UP_RADIUS_PX) {
         return shown > LEAST_SHOWN;
     }
     const ad_comparison tags = compare_with(&template->bare, patch, fit);
-    return local_misfit(&tags) < (fit->followed ? 0.4f : 0.2f) * sqrtf(shown);
+    return local_misfit(&tags) < (fit->trusted ? 0.4f : 0.2f) * sqrtf(shown);
 }

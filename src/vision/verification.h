@@ -4,8 +4,7 @@
 
 #include "vision/alignment.h"
 
-// Call it straight after ad_align(). A pad that is followed from the frame before needs to show
-// less of itself.
+// Call it straight after ad_align(). A trusted pad needs to show less of itself.
 bool ad_verify(const ad_pad_template *template, ad_patch *patch, const ad_alignment *fit);
 
 // A quick test, for whether a coarse alignment is worth refining.

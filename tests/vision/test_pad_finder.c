@@ -137,7 +137,7 @@ TEST(a_pad_is_followed_from_ten_metres_to_touchdown_under_a_hard_shadow) {
         const ad_found_pads found = find(shoot(&look, at, heading, 0.64f), i > 0);
         assert_int_equal(found.count, 1);
         const ad_pad_pose *pose = &found.items[0].pose;
-        assert_near(norm(sub(vec3_splat(pose->position_m), at)), 0, 0.02 * height + 0.006);
+        assert_near(norm(sub(vec3_splat(pose->position_m), at)), 0, 0.02 * height);
         assert_near(pose->heading_rad, heading, 0.04);
         assert_between(pose->up[2], -1, height < 2 ? -0.995 : -0.8);
         followed += found.items[0].followed;
