@@ -52,6 +52,9 @@ ad_status parse_options(invocation *call, const command_option *options, ad_erro
 ad_status parse_number_option(const char *name, const char *text, double min, double max,
                               double *value, ad_error *error);
 
+// For --size WIDTHxHEIGHT.
+ad_status parse_size_option(const char *text, int *across, int *down, ad_error *error);
+
 // The options of every command that takes a scenario.
 typedef struct scenario_options {
     repeated sets;

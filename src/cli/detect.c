@@ -1,7 +1,6 @@
 #include "cli/command.h"
 
 #include "cli/detections.h"
-#include "core/number.h"
 #include "files/calibration_file.h"
 #include "files/detector_file.h"
 #include "files/file.h"
@@ -38,21 +37,6 @@ typedef struct session {
     int64_t frame_count;
 } session;
 
-static ad_status parse_size(const char *text, ad_raw_format *raw, ad_error *error) {
-    char width[AD_NUMBER_SIZE] = "";
-    const size_t split = strcspn(text, "xX");
-    int64_t sides[2];
-    snprintf(width, sizeof width, "%.*s", (int)split, text);
-    if (!text[split] || !ad_parse_whole(width, 1, AD_MAX_IMAGE_SIDE, &sides[0]) ||
-        !ad_parse_whole(text + split + 1, 1, AD_MAX_IMAGE_SIDE, &sides[1])) {
-        return AD_FAIL(error, AD_BAD_INPUT,
-                       "--size: expected WIDTHxHEIGHT, such as 640x480, found '%s'", text);
-    }
-    raw->width = (int)sides[0];
-    raw->height = (int)sides[1];
-    return AD_OK;
-}
-
 static ad_status set_up(session *s, ad_error *error) {
     const detect_options *given = &s->given;
     double size_m = AD_DEFAULT_PAD_SIZE_M, threshold = 0;
@@ -61,7 +45,8 @@ static ad_status set_up(session *s, ad_error *error) {
     s->settings = (ad_finder_settings){.size_m = size_m, .threshold = threshold};
     AD_TRY(given->camera ? ad_read_calibration(given->camera, &s->calibration, error) : AD_OK);
     s->raw = (ad_raw_format){s->calibration.width, s->calibration.height, given->pixels};
-    AD_TRY(given->size ? parse_size(given->size, &s->raw, error) : AD_OK);
+    AD_TRY(given->size ? parse_size_option(given->size, &s->raw.width, &s->raw.height, error)
+                       : AD_OK);
     AD_TRY(given->out ? ad_check_replace(given->out, given->force, error) : AD_OK);
     AD_TRY(ad_load_detector(&given->model, &s->model, error));
     const ad_detector_info *info = ad_detector_model_info(s->model);

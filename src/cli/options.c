@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "core/image.h"
 #include "core/number.h"
 
 #include <inttypes.h>
@@ -124,6 +125,21 @@ ad_status parse_number_option(const char *name, const char *text, double min, do
         return AD_FAIL(error, AD_BAD_INPUT, "--%s: expected a number from %g to %g, found '%s'",
                        name, min, max, text);
     }
+    return AD_OK;
+}
+
+ad_status parse_size_option(const char *text, int *across, int *down, ad_error *error) {
+    char width[AD_NUMBER_SIZE] = "";
+    const size_t split = strcspn(text, "xX");
+    int64_t sides[2];
+    snprintf(width, sizeof width, "%.*s", (int)split, text);
+    if (!text[split] || !ad_parse_whole(width, 1, AD_MAX_IMAGE_SIDE, &sides[0]) ||
+        !ad_parse_whole(text + split + 1, 1, AD_MAX_IMAGE_SIDE, &sides[1])) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "--size: expected WIDTHxHEIGHT, such as 640x480, found '%s'", text);
+    }
+    *across = (int)sides[0];
+    *down = (int)sides[1];
     return AD_OK;
 }
 

@@ -26,6 +26,9 @@ ad_status ad_shape_image(ad_image *image, int width, int height, int channels, a
 }
 
 ad_status ad_convert_image(const ad_image *from, int channels, ad_image *to, ad_error *error) {
+    if (from->pixels == to->pixels) {
+        return AD_FAIL(error, AD_FAILED, "an image cannot be converted in place");
+    }
     const ad_image source = *from;
     AD_TRY(ad_shape_image(to, source.width, source.height, channels, error));
     const size_t count = (size_t)source.width * source.height;

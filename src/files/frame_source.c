@@ -76,6 +76,7 @@ static ad_status next_of_stream(ad_frame_source *source, ad_error *error) {
                                          &source->ended, error)
                          : ad_read_raw_frame(stdin, &source->raw, &source->stored, &source->frame,
                                              &source->ended, error));
+    source->captured_us = source->video ? ad_capture_time_us(source->video) : 0;
     if (source->ended && source->number == 0) {
         source->ended = false;
         return AD_FAIL(error, AD_BAD_INPUT, "it holds no frames");

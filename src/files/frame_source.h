@@ -18,8 +18,9 @@ typedef struct ad_frame_source {
     // The frame last read.
     ad_image frame;
     char path[PATH_MAX];
-    int64_t number; // within the input, from 0
-    bool ended;     // then there is no frame
+    int64_t number;      // within the input, from 0
+    int64_t captured_us; // as ad_capture_time_us() gives it
+    bool ended;          // then there is no frame
     // Private
     ad_source_kind kind;
     struct dirent **names;

@@ -17,4 +17,7 @@ void ad_close_video(ad_video *video);
 ad_status ad_read_video(ad_video *video, int channels, ad_image *frame, bool *ended,
                         ad_error *error);
 
+// The V4L2 driver's time for the frame last read, on CLOCK_MONOTONIC; 0 for a file.
+int64_t ad_capture_time_us(const ad_video *video);
+
 #endif

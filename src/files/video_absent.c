@@ -23,3 +23,7 @@ ad_status ad_read_video(UNUSED ad_video *video, UNUSED int channels, UNUSED ad_i
     *ended = true;
     return refuse(error);
 }
+
+int64_t ad_capture_time_us(UNUSED const ad_video *video) {
+    return 0;
+}

@@ -214,3 +214,7 @@ ad_status ad_read_video(ad_video *video, int channels, ad_image *frame, bool *en
     AD_TRY(convert(video, channels, &video->stored, error));
     return ad_turn_upright(&video->stored, video->orientation, frame, error);
 }
+
+int64_t ad_capture_time_us(const ad_video *video) {
+    return video->is_camera && video->picture->pts > 0 ? video->picture->pts : 0;
+}

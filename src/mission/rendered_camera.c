@@ -21,7 +21,7 @@ struct ad_rendered_camera {
 };
 
 // The angle of view is the true one, distortion included.
-static ad_lens lens_of(const ad_camera_settings *camera) {
+ad_lens ad_camera_lens(const ad_camera_settings *camera) {
     ad_lens lens =
         ideal_lens(camera->width_px, camera->height_px, camera->view_deg * AD_RAD_PER_DEG);
     bend_lens(&lens, camera->distortion);
@@ -67,7 +67,7 @@ ad_status ad_rendered_camera_create(const ad_landing_model *model, ad_rendered_c
     if (!made) {
         return AD_OUT_OF_MEMORY(error);
     }
-    const ad_lens lens = lens_of(&model->settings.camera);
+    const ad_lens lens = ad_camera_lens(&model->settings.camera);
     made->model = model;
     made->shape = shape_of(model);
     made->settings = (ad_finder_settings){
@@ -132,7 +132,7 @@ static ad_shot shot_of(const ad_landing_model *model, const landing_state *state
                      (uint32_t)state->steps};
 }
 
-static pad_sighting sighting_of(const ad_pad_pose *pose) {
+pad_sighting ad_sighting_of(const ad_pad_pose *pose) {
     const vec3 position = vec3_splat(pose->position_m);
     const float(*c)[3] = pose->covariance_m2;
     const vec3 stretched = {dot(vec3_splat(c[0]), position), dot(vec3_splat(c[1]), position),
@@ -145,15 +145,26 @@ static pad_sighting sighting_of(const ad_pad_pose *pose) {
                           .range_sigma_m = root(along)};
 }
 
-pad_sighting ad_rendered_camera_look(void *context, const landing_state *state,
-                                     const deck_view *view) {
-    ad_rendered_camera *camera = context;
+static void compose(ad_rendered_camera *camera, const landing_state *state, const deck_view *view) {
     const ad_scenery *scenery = camera->model->assets.scenery;
     const ad_shot shot = shot_of(camera->model, state, view);
     ad_compose_deck(scenery, &camera->settings.lens, &camera->shape, &camera->look, &shot,
                     &camera->scene);
     ad_compose_ground(scenery, &camera->look, &shot, &camera->scene);
     camera->drawn = (ad_window){0};
+}
+
+ad_status ad_rendered_camera_draw(ad_rendered_camera *camera, const landing_state *state,
+                                  const deck_view *view, const ad_image **frame, ad_error *error) {
+    compose(camera, state, view);
+    *frame = &camera->frame;
+    return ad_render(&camera->renderer, &camera->scene, NULL, &camera->frame, error);
+}
+
+pad_sighting ad_rendered_camera_look(void *context, const landing_state *state,
+                                     const deck_view *view) {
+    ad_rendered_camera *camera = context;
+    compose(camera, state, view);
     ad_found_pads found = {0};
     ad_error error;
     const ad_status status =
@@ -162,5 +173,5 @@ pad_sighting ad_rendered_camera_look(void *context, const landing_state *state,
         camera->status = AD_FAIL(&camera->error, status, "%s", error.message);
     }
     camera->settings.follow = true;
-    return found.count > 0 ? sighting_of(&found.items[0].pose) : (pad_sighting){0};
+    return found.count > 0 ? ad_sighting_of(&found.items[0].pose) : (pad_sighting){0};
 }
