@@ -102,7 +102,7 @@ TEST(the_shipped_detector_finds_pads_by_day_and_by_night) {
         const ad_render_trial trial = {.seed = 424242, .frames = 150, .night = night};
         ad_render_scores scores;
         assert_int_equal(ad_score_on_renders(model, &trial, &scores, &error), AD_OK);
-        assert_between(scores.clear.ap50, 0.85, 1);
+        assert_between(scores.clear.ap50, 0.95, 1);
     }
     ad_detector_model_free(model);
 }
