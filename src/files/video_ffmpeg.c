@@ -42,6 +42,7 @@ struct ad_video {
     struct SwsContext *converter;
     int stream, orientation;
     bool is_camera;
+    double read_s; // the latest time of any packet
     ad_image stored;
 };
 
@@ -166,11 +167,22 @@ void ad_close_video(ad_video *video) {
     }
 }
 
+// Some containers just stop where a file was cut, short of the length that their header states.
+static bool ends_early(const ad_video *v) {
+    return v->format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM && v->read_s > 0 &&
+           v->read_s < 0.9 * (double)v->format->duration / AV_TIME_BASE - 0.5;
+}
+
 // A camera's damaged frame is skipped, since the next one is on its way.
 static int feed_decoder(ad_video *v) {
     int code = v->av_read_frame(v->format, v->packet);
     if (code == AVERROR_EOF) {
-        return v->avcodec_send_packet(v->decoder, NULL);
+        return ends_early(v) ? code : v->avcodec_send_packet(v->decoder, NULL);
+    }
+    if (code >= 0 && v->packet->pts != AV_NOPTS_VALUE) {
+        const double tick_s = av_q2d(v->format->streams[v->packet->stream_index]->time_base);
+        v->read_s =
+            fmax(v->read_s, tick_s * ((double)v->packet->pts + (double)v->packet->duration));
     }
     if (code >= 0 && v->packet->stream_index == v->stream) {
         const bool damaged = v->packet->flags & AV_PKT_FLAG_CORRUPT || v->packet->size == 0;
