@@ -12,29 +12,27 @@ ad_status ad_shape_image(ad_image *image, int width, int height, int channels, a
                        "the image is %dx%d; a side may have 1 to %d pixels, and the whole %d",
                        width, height, AD_MAX_IMAGE_SIDE, AD_MAX_IMAGE_PIXELS);
     }
-    ad_image shaped = {width, height, channels, image->pixels};
-    const size_t bytes = ad_image_bytes(&shaped);
+    const size_t bytes = (size_t)width * height * channels;
     if (!image->pixels || bytes != ad_image_bytes(image)) {
-        shaped.pixels = realloc(image->pixels, bytes + AD_IMAGE_SLACK);
-        if (!shaped.pixels) {
+        uint8_t *pixels = realloc(image->pixels, bytes + AD_IMAGE_SLACK);
+        if (!pixels) {
             return AD_OUT_OF_MEMORY(error);
         }
-        memset(shaped.pixels + bytes, 0, AD_IMAGE_SLACK);
+        memset(pixels + bytes, 0, AD_IMAGE_SLACK);
+        image->pixels = pixels;
     }
-    *image = shaped;
+    image->width = width;
+    image->height = height;
+    image->channels = channels;
     return AD_OK;
 }
 
 ad_status ad_convert_image(const ad_image *from, int channels, ad_image *to, ad_error *error) {
-    if (from->pixels == to->pixels) {
-        return AD_FAIL(error, AD_FAILED, "an image cannot be converted in place");
-    }
-    const ad_image source = *from;
-    AD_TRY(ad_shape_image(to, source.width, source.height, channels, error));
-    const size_t count = (size_t)source.width * source.height;
-    const uint8_t *restrict in = source.pixels;
+    AD_TRY(ad_shape_image(to, from->width, from->height, channels, error));
+    const size_t count = (size_t)from->width * from->height;
+    const uint8_t *restrict in = from->pixels;
     uint8_t *restrict out = to->pixels;
-    if (channels == source.channels) {
+    if (channels == from->channels) {
         memcpy(out, in, count * channels);
     } else if (channels == 1) {
         for (size_t i = 0; i < count; i++) {

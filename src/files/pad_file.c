@@ -131,7 +131,7 @@ static void write_pdf_page(FILE *stream, const layout *page, int number) {
 // drawing, and that drawing's length.
 static void write_pdf(FILE *stream, const layout *page) {
     const int pages = page->columns * page->rows, objects = 3 + 3 * pages;
-    long places[3 + 3 * MAX_PAGES];
+    long places[3 + 3 * MAX_PAGES] = {0};
     places[1] = fprintf(stream, "%%PDF-1.6\n");
     fputs("1 0 obj <</Type/Catalog/Pages 2 0 R/ViewerPreferences<</PrintScaling/None>>>> endobj\n",
           stream);

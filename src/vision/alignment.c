@@ -25,6 +25,12 @@ float ad_apparent_radius(const ad_homography *to_rays) {
     return sqrtf(area) / m[2][2]; // NaN for a mirror image
 }
 
+float ad_apparent_heading(const ad_homography *to_rays) {
+    const vec2 centre = map_point(to_rays, (vec2){0, 0});
+    return atan2f(centre.x * to_rays->m[2][1] - to_rays->m[0][1],
+                  to_rays->m[1][1] - centre.y * to_rays->m[2][1]);
+}
+
 // A covariance as a round part and a streak.
 typedef struct spread {
     float round, streak;

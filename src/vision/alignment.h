@@ -31,4 +31,7 @@ ad_view ad_view_in(const ad_patch *patch, const ad_alignment *fit);
 // The ring's radius as an angle, were it a circle of the same area.
 float ad_apparent_radius(const ad_homography *to_rays);
 
+// Where the pad's forward points, clockwise from the top of the image.
+float ad_apparent_heading(const ad_homography *to_rays);
+
 #endif

@@ -72,20 +72,29 @@ static bool refine(ad_pad_locator *locator, ad_alignment *fit) {
            ad_verify(&locator->template, &locator->patch, fit);
 }
 
-bool ad_follow_pad(ad_pad_locator *locator, ad_alignment *fit) {
-    fit->trusted = true;
-    return refine(locator, fit);
+// Trust is only for a pad that has kept its size and its turn, which a cut in a video does not.
+static bool resembles(const ad_alignment *fit, const ad_homography *last) {
+    const float growth = ad_apparent_radius(&fit->to_rays) / ad_apparent_radius(last);
+    const float turned = wrap_angle(ad_apparent_heading(&fit->to_rays) - ad_apparent_heading(last));
+    return growth > 0.75f && growth < 1.33f && absolute(turned) < 0.4f;
 }
 
-static bool try_guesses(ad_pad_locator *locator, ad_box box, bool slanting, bool trusted,
-                        ad_alignment *fit) {
+bool ad_follow_pad(ad_pad_locator *locator, ad_alignment *fit) {
+    const ad_homography last = fit->to_rays;
+    fit->trusted = true;
+    return refine(locator, fit) && resembles(fit, &last);
+}
+
+// `last` is where the pad was in the frame before, or NULL.
+static bool try_guesses(ad_pad_locator *locator, ad_box box, bool slanting,
+                        const ad_homography *last, ad_alignment *fit) {
     const ad_search search = {&locator->template, locator->frame, &locator->lens, box, slanting};
     ad_guess guesses[AD_MAX_GUESSES];
     const int count = ad_search_box(&search, &locator->patch, guesses);
     for (int i = 0; i < count; i++) {
         *fit = ad_start_alignment(&guesses[i].to_rays);
-        fit->trusted = trusted;
-        if (refine(locator, fit)) {
+        fit->trusted = last && resembles(fit, last);
+        if (refine(locator, fit) && (!fit->trusted || resembles(fit, last))) {
             return true;
         }
     }
@@ -111,14 +120,15 @@ static ad_box within_frame(const ad_image *frame, ad_box box) {
 
 bool ad_locate_in_box(ad_pad_locator *locator, ad_box box, bool likely, ad_alignment *fit) {
     const ad_box seen = within_frame(locator->frame, box);
-    return is_usable(seen) && (try_guesses(locator, seen, false, false, fit) ||
-                               (likely && (try_guesses(locator, seen, true, false, fit) ||
+    return is_usable(seen) && (try_guesses(locator, seen, false, NULL, fit) ||
+                               (likely && (try_guesses(locator, seen, true, NULL, fit) ||
                                            try_tags(locator, seen, fit))));
 }
 
 bool ad_recover_pad(ad_pad_locator *locator, ad_alignment *fit) {
     static const int8_t around[][2] = {{0, 0}, {1, 0},  {-1, 0}, {0, 1},  {0, -1},
                                        {1, 1}, {-1, 1}, {1, -1}, {-1, -1}};
+    const ad_homography before = fit->to_rays;
     const ad_box last = ad_disc_bounds(&locator->lens, &fit->to_rays, 1, 0);
     if (last.height > 0.9f * locator->frame->height) {
         return ad_locate_in_box(locator, last, true, fit);
@@ -128,7 +138,7 @@ bool ad_recover_pad(ad_pad_locator *locator, ad_alignment *fit) {
         box.left += 0.27f * last.width * around[i][0];
         box.top += 0.27f * last.height * around[i][1];
         box = within_frame(locator->frame, box);
-        if (is_usable(box) && try_guesses(locator, box, false, true, fit)) {
+        if (is_usable(box) && try_guesses(locator, box, false, &before, fit)) {
             return true;
         }
     }

@@ -37,11 +37,6 @@ static vec3 position_of(const ad_homography *h, float size_m) {
     return scale(s.centre, 0.5f * size_m / s.radius);
 }
 
-static float heading_of(const ad_homography *h) {
-    const vec2 centre = map_point(h, (vec2){0, 0});
-    return atan2f(centre.x * h->m[2][1] - h->m[0][1], h->m[1][1] - centre.y * h->m[2][1]);
-}
-
 // Perspective tells a near pad's tilt. A far one's comes from foreshortening, and only its sign
 // from perspective.
 static void orient(const ad_homography *h, ad_pad_pose *pose) {
@@ -60,7 +55,7 @@ static void orient(const ad_homography *h, ad_pad_pose *pose) {
     const vec3 up = cross(back, right);
     ad_store_vec3(pose->forward, scale(back, -1 / norm(back)));
     ad_store_vec3(pose->up, scale(up, 1 / norm(up)));
-    pose->heading_rad = heading_of(h);
+    pose->heading_rad = ad_apparent_heading(h);
     pose->oriented = true;
 }
 
@@ -90,7 +85,7 @@ ad_pad_pose ad_pose_of_alignment(const ad_alignment *fit, const ad_lens *lens, f
     for (const ad_homography *moved = fit->errors; moved < fit->errors + AD_WARP_COUNT; moved++) {
         add_error(&pose, sub(position_of(moved, size_m), position));
         pose.heading_sd_rad =
-            hypotf(pose.heading_sd_rad, wrap_angle(heading_of(moved) - pose.heading_rad));
+            hypotf(pose.heading_sd_rad, wrap_angle(ad_apparent_heading(moved) - pose.heading_rad));
     }
     return pose;
 }

@@ -5,6 +5,7 @@
 
 #include <apriltag/apriltag.h>
 #include <apriltag/tag36h11.h>
+#include <math.h>
 
 struct ad_tag_reader {
     apriltag_family_t *family;
@@ -74,7 +75,7 @@ bool ad_read_pad_tags(ad_tag_reader *reader, const ad_image *frame, const ad_len
     const int left = (int)box.left, top = (int)box.top;
     image_u8_t part = {(int)box.width, (int)box.height, frame->width,
                        frame->pixels + (size_t)top * frame->width + left};
-    reader->detector->quad_decimate = (float)(2 + part.width / 1000);
+    reader->detector->quad_decimate = 2 + floorf(box.width / 1000);
     zarray_t *tags = apriltag_detector_detect(reader->detector, &part);
     float largest = 0;
     for (int i = 0; i < zarray_size(tags); i++) {

@@ -11,10 +11,12 @@ typedef struct limits {
     float significance; // of the code, in standard deviations of the noise
 } limits;
 
-static const limits to_find = {0.28f, 0.1f, 0.83f, 6.5f};
-static const limits to_keep = {1.5f, 0.25f, 0.7f, 4};
-// A large, whole pad has so many pixels on its code that a shadow or a leg may hide some.
-static const limits if_large = {1.0f, 0.15f, 0.85f, 30};
+// By whether the pad is trusted, and then by whether it is large and whole. It then has so many
+// pixels on its code that a shadow or a leg may hide some.
+static const limits limits_for[2][2] = {
+    {{0.28f, 0.1f, 0.83f, 6.5f}, {1.0f, 0.15f, 0.85f, 6.5f}},
+    {{0.5f, 0.15f, 0.8f, 4.5f}, {1.5f, 0.25f, 0.8f, 4.5f}},
+};
 #define LARGE_RADIUS_PX 35
 #define LARGE_SHOWN 0.8f
 
@@ -91,8 +93,7 @@ bool ad_verify(const ad_pad_template *template, ad_patch *patch, const ad_alignm
     const ad_comparison code = compare_with(&template->plain, patch, fit);
     const float shown = code.pixels / (WHOLE_PAD * square(radius_px));
     const bool large = radius_px > LARGE_RADIUS_PX && shown > LARGE_SHOWN;
-    if (!shows_code(&code, fit->trusted ? &to_keep : &to_find) &&
-        !(large && shows_code(&code, &if_large))) {
+    if (!shows_code(&code, &limits_for[fit->trusted][large])) {
         return false;
     }
     if (shown > CLOSE_UP_SHOWN || radius_px * patch->step < CLOSE_UP_RADIUS_PX) {

@@ -76,6 +76,19 @@ TEST(frames_without_a_pad_give_nothing) {
     }
 }
 
+// Every frame is a cut: what was followed must not be seen in the next scene.
+TEST(following_finds_no_pad_that_is_not_there) {
+    for (int i = 0; i < 150; i++) {
+        const ad_sample_label label = sample(&scenery, i, i % 3 != 0);
+        const ad_found_pads found = find(label.lens, i > 0);
+        assert_between(found.count, 0, i % 3 != 0);
+        if (found.count) {
+            assert_near(found.items[0].pose.position_m[2], label.position_m[2],
+                        0.1 * label.position_m[2]);
+        }
+    }
+}
+
 // Each is given the perfect box, as if the network were sure of it.
 static void check_refused(const ad_scenery *impostor) {
     for (int i = 0; i < 60; i++) {
@@ -174,6 +187,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(poses_are_exact_and_their_covariance_is_honest),
         cmocka_unit_test(frames_without_a_pad_give_nothing),
+        cmocka_unit_test(following_finds_no_pad_that_is_not_there),
         cmocka_unit_test(other_markings_and_the_pads_mirror_image_are_refused),
         cmocka_unit_test(a_pad_is_followed_from_ten_metres_to_touchdown_under_a_hard_shadow),
         cmocka_unit_test(a_box_alone_gives_bearing_and_range),
