@@ -65,6 +65,10 @@ ad_look ad_draw_look(uint64_t seed, uint64_t index, bool night) {
     draw_surfaces(&d, &look);
     (night ? draw_night : draw_day)(&d, &look);
     look.sensor.linearity = greater(0, roll(&d, -0.5f, 0.7f));
+    if (roll_chance(&d, 0.45f)) {
+        look.sheet[0] = 1 + roll_scale(&d, 0.02f, 0.2f);
+        look.sheet[1] = look.sheet[0] * (roll_chance(&d, 0.7f) ? 1 : roll(&d, 1, 1.45f));
+    }
     look.sensor.noise_seed = d.key.first;
     return look;
 }
@@ -198,6 +202,10 @@ void ad_compose_deck(const ad_scenery *scenery, const ad_lens *lens, const ad_de
                          .light = c.light * look->ink_tone,
                          .texture_light = c.light * (look->paper_tone - look->ink_tone),
                          .texture = &scenery->pad});
+    }
+    if (pad > 0 && look->sheet[0] > 0) {
+        lay(&c, vec3_zero(), 0, pad * look->sheet[0], pad * look->sheet[1],
+            (ad_surface){.outline = AD_SQUARE, .opacity = 1, .light = look->exposure});
     }
     if (deck > 0) {
         lay(&c, vec3_zero(), look->terrain_rad, deck, deck,

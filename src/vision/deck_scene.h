@@ -22,6 +22,7 @@ typedef struct ad_look {
     int terrain;
     float terrain_half_m, terrain_rad, terrain_at[2], ground_tone, ground_contrast;
     float deck_tone, deck_wear, frame_tone, blade_tone, ink_tone, paper_tone;
+    float sheet[2];     // half the paper's width and length, in pad radii; 0 if trimmed to the ring
     float sun_slant[2]; // how far a shadow falls in the ground's x and y, per metre of height
     float shade;        // the share of the light that a shadow takes
     float edge_rad, edge_offset, edge_softness; // of a shadow across the pad; offset in pad radii
