@@ -140,6 +140,7 @@ static ad_lens shoot(const ad_look *look, vec3 at, float heading, float pad_size
 
 TEST(a_pad_is_followed_from_ten_metres_to_touchdown_under_a_hard_shadow) {
     ad_look look = ad_draw_look(1, 1, false);
+    look.sheet[0] = 0;
     look.edge_offset = 0.1f;
     look.edge_softness = 0.02f;
     look.shade = 0.85f;
