@@ -18,6 +18,8 @@ const ad_param ad_camera_params[] = {
     AD_NUMBER(ad_camera_settings, above_feet_m, 0.01f, 5, "it is fixed to the body, facing down"),
     AD_NUMBER(ad_camera_settings, centre_noise_px, 0, 100, "model: noise on the pad's centre"),
     AD_NUMBER(ad_camera_settings, range_noise, 0, 0.2f, "model: noise, as a share of the range"),
+    AD_NUMBER(ad_camera_settings, dropout, 0, 1,
+              "model: share of the frames that miss a pad in view"),
     AD_NUMBER(ad_camera_settings, min_pad_px, 1, 4096, "the smallest pad that is seen"),
     AD_CHOICE(ad_camera_settings, light, lights,
               "rendered: sun and shadows, or a near-infrared lamp"),
@@ -40,6 +42,7 @@ ad_camera_settings ad_camera_defaults(void) {
         .above_feet_m = 0.1f,
         .centre_noise_px = 1,
         .range_noise = 0.03f,
+        .dropout = 0.04f,
         .min_pad_px = 24,
         .distortion = -0.08f,
     };

@@ -13,7 +13,7 @@ typedef struct ad_camera_settings {
     float rate_hz, latency_s, latency_spread_s;
     int width_px, height_px;
     float view_deg, above_feet_m;
-    float centre_noise_px, range_noise, min_pad_px;
+    float centre_noise_px, range_noise, dropout, min_pad_px;
     ad_light light;
     float distortion;
     char detector[AD_PATH_SIZE];

@@ -34,8 +34,10 @@ AD_INLINE pad_sighting model_sighting(const ad_landing_model *model, const landi
     vec3 noise;
     draw_noise(state->key, state->steps, FRAME_CHANNEL, 1, &noise);
     const vec3 measured = measure_pad(&model->camera, pad, noise);
+    const real luck = draw_uniforms(state->key, state->steps, LATENCY_CHANNEL).second;
     return (pad_sighting){
-        .valid = pad_in_view(&model->camera, pad) & (view->position.z > 0.0f),
+        .valid = pad_in_view(&model->camera, pad) & (view->position.z > 0.0f) &
+                 (luck > model->settings.camera.dropout),
         .position = measured,
         .bearing_sigma_rad = splat(model->camera.bearing_noise),
         .range_sigma_m = model->camera.range_noise * norm(measured),

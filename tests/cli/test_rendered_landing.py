@@ -28,3 +28,8 @@ def test_it_is_the_pixels_that_land_it(aerodock):
 def test_a_missing_detector_is_named(aerodock):
     message = aerodock.refuses("run", "landing-day", "--set", "camera.detector=none.safetensors")
     assert "camera.detector" in message
+
+
+def test_a_model_camera_that_drops_every_frame_never_lands(aerodock):
+    sets = ["--set", "camera.dropout=1", "--set", "time_limit_s=40"]
+    assert aerodock.json("run", "landing-slow", "--runs", 4, *sets)["outcomes"]["timeout"] == 4
