@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "campaign/choices.h"
 #include "core/image.h"
 #include "core/number.h"
 
@@ -148,4 +149,14 @@ ad_status load_scenario(const invocation *call, const scenario_options *options,
     AD_TRY(ad_scenario_load(call->words[0], texts_of(&options->sets), scenario, error));
     scenario->seed = options->seed == NOT_GIVEN ? scenario->seed : options->seed;
     return AD_OK;
+}
+
+void note_ignored(const ad_scenario *scenario) {
+    for (size_t i = 0; i < scenario->origins.count; i++) {
+        const ad_origin *origin = &scenario->origins.items[i];
+        const ad_phrase why = ad_why_ignored(scenario, origin);
+        if (*why.text) {
+            fprintf(stderr, "aerodock: %s: %s\n", origin->place.text, why.text);
+        }
+    }
 }

@@ -1,5 +1,6 @@
 #include "cli/summary.h"
 
+#include "campaign/choices.h"
 #include "core/number.h"
 #include "files/file.h"
 
@@ -132,7 +133,7 @@ static void print_heading(const ad_study *study, const char *title) {
     const ad_scenario *scenario = study->scenario;
     const ad_summary *first = &study->variants[0].summary;
     if (scenario->episode != AD_NO_EPISODE) {
-        printf("%s: episode %" PRId64 ", seed %" PRId64 "\n\n", title, scenario->episode,
+        printf("%s: episode %" PRId64 ", seed %" PRId64 "\n", title, scenario->episode,
                scenario->seed);
         return;
     }
@@ -140,7 +141,7 @@ static void print_heading(const ad_study *study, const char *title) {
     for (int i = 0; i < study->variant_count; i++) {
         wall_s += study->variants[i].summary.wall_s;
     }
-    printf("%s: %" PRIu64 " episodes%s, seed %" PRId64 " (%.2f s; threads %d, lanes %d)\n\n", title,
+    printf("%s: %" PRIu64 " episodes%s, seed %" PRId64 " (%.2f s; threads %d, lanes %d)\n", title,
            first->runs, scenario->sweep.count > 0 ? " per variant" : "", scenario->seed, wall_s,
            first->threads, first->lanes);
 }
@@ -150,6 +151,7 @@ void print_study(const ad_study *study, const ad_results *results, bool was_writ
     const ad_summary *first = &study->variants[0].summary;
     const bool alone = study->scenario->episode != AD_NO_EPISODE;
     print_heading(study, results->title);
+    printf("%s\n\n", ad_describe_choices(study->scenario).text);
     if (study->scenario->sweep.count > 0) {
         print_comparison(study);
     } else if (alone) {

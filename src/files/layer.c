@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static ad_origin *origin_of(const ad_origins *origins, const char *key) {
+ad_origin *ad_origin_of(const ad_origins *origins, const char *key) {
     for (size_t i = 0; i < origins->count; i++) {
         if (strcmp(origins->items[i].setting.key, key) == 0) {
             return &origins->items[i];
@@ -20,7 +20,7 @@ static ad_origin *origin_of(const ad_origins *origins, const char *key) {
 ad_status ad_layer_record(const ad_layer *layer, const ad_setting *setting, const yaml_node_t *at,
                           ad_error *error) {
     ad_origins *origins = layer->origins;
-    ad_origin *origin = origin_of(origins, setting->key);
+    ad_origin *origin = ad_origin_of(origins, setting->key);
     if (!origin) {
         ad_origin *grown = realloc(origins->items, (origins->count + 1) * sizeof *grown);
         if (!grown) {
@@ -49,7 +49,7 @@ void ad_end_layer(ad_origins *origins, const ad_param *params, void *settings) {
         char key[AD_KEY_SIZE] = "";
         ad_append(key, sizeof key, "%.*s%s", (int)group_length(stated->key), stated->key,
                   stated->param.clears);
-        const ad_origin *other = origin_of(origins, key);
+        const ad_origin *other = ad_origin_of(origins, key);
         ad_setting cleared;
         if (!(other && other->layer == origins->layer) &&
             ad_find_setting(&root, settings, key, &cleared)) {
@@ -290,7 +290,7 @@ static ad_status read_list(const ad_layer *layer, const ad_setting *list, const 
 // options the last one wins, as is usual.
 static ad_status record_once(const ad_layer *layer, const ad_setting *setting,
                              const yaml_node_t *node, ad_error *error) {
-    const ad_origin *earlier = origin_of(layer->origins, setting->key);
+    const ad_origin *earlier = ad_origin_of(layer->origins, setting->key);
     if (earlier && earlier->layer == layer->origins->layer && layer->yaml->has_lines) {
         return AD_FAIL(error, AD_BAD_INPUT, "%s: duplicate key '%s', first given at %s",
                        ad_yaml_place(layer->yaml, node).text, setting->key, earlier->place.text);

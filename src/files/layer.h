@@ -27,6 +27,9 @@ typedef struct ad_layer {
     ad_origins *origins; // NULL: keep no record
 } ad_layer;
 
+// NULL if no layer has stated `key`.
+ad_origin *ad_origin_of(const ad_origins *origins, const char *key);
+
 // Finds `key` in `group`, or blames the node `at` and names the nearest valid key.
 ad_status ad_layer_find(const ad_layer *layer, const ad_setting *group, const char *key,
                         const yaml_node_t *at, ad_setting *found, ad_error *error);

@@ -1,5 +1,6 @@
 #include "report/html.h"
 
+#include "campaign/choices.h"
 #include "files/embedded.h"
 #include "report/json.h"
 
@@ -92,11 +93,11 @@ static json_t *report_json(const ad_study *study, const char *title, const ad_re
     }
     char seed[AD_KEY_SIZE]; // as text, since JavaScript rounds large integers
     snprintf(seed, sizeof seed, "%lld", (long long)study->scenario->seed);
-    return json_pack("{s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "title", ad_json_text(title),
-                     "seed", seed, "rerun", ad_json_text(replay->start.text), "starts",
-                     columns_json(mission->starts), "metrics", columns_json(mission->metrics),
-                     "trace", columns_json(mission->trace), "variants", variants, "details",
-                     details);
+    return json_pack("{s:o, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "title", ad_json_text(title),
+                     "choices", ad_describe_choices(study->scenario).text, "seed", seed, "rerun",
+                     ad_json_text(replay->start.text), "starts", columns_json(mission->starts),
+                     "metrics", columns_json(mission->metrics), "trace",
+                     columns_json(mission->trace), "variants", variants, "details", details);
 }
 
 // No text of a user's can close the script element, since no '<' is left.

@@ -1,5 +1,6 @@
 """Reading scenarios: layers, mistakes, and files as people really save them."""
 
+import json
 import os
 
 import pytest
@@ -145,3 +146,38 @@ def test_a_scenario_may_come_through_a_pipe(aerodock):
     os.close(writer)
     assert aerodock.json("run", f"/dev/fd/{reader}", pass_fds=[reader])["runs"] == 3
     os.close(reader)
+
+
+@pytest.mark.parametrize(
+    ("preset", "key", "values", "choice", "ignoring", "heeding"),
+    [
+        ("recovery-wide", "guidance.apf.damping_per_s", "[1,1,1],[2,2,2]",
+         "guidance.law", "prl", "apf"),
+        ("recovery-wide", "hazard.k1", "1.1,2", "hazard.model", "paper", "computed"),
+        ("track-spiral", "control.pid.gain_scale", "1,0.5", "control.law", "geometric", "pid"),
+    ],
+)  # fmt: skip
+def test_a_setting_that_the_inherited_choice_ignores_is_pointed_out(
+    aerodock, tmp_path, preset, key, values, choice, ignoring, heeding
+):
+    def fly(*options):
+        (tmp_path / "base.yaml").write_text(f"base: {preset}\n{choice}: {ignoring}\n")
+        sweep = ("--runs", 4, "--sweep", f"{key}={values}", "--json")
+        result = aerodock("run", "base.yaml", *sweep, *options)
+        first, second = (each["metrics"] for each in json.loads(result.stdout)["variants"])
+        return first != second, result.stderr
+
+    matters, said = fly()
+    assert not matters
+    assert f"{key} has no effect while {choice} is `{ignoring}`" in said
+    assert fly("--set", f"{choice}={heeding}") == (True, "")
+
+
+def test_the_summary_names_the_choices_that_are_not_swept(aerodock, tmp_path):
+    (tmp_path / "mine.yaml").write_text(aerodock("presets", "recovery-straight").stdout)
+    result = aerodock("run", "mine.yaml", "--runs", 4, "--set", "guidance.law=prl", "--out", "out")
+    assert result.stderr == ""
+    assert "guidance.law=prl, hazard.model=paper" in result.stdout
+    assert "guidance.law=prl, hazard.model=paper" in (tmp_path / "out/report.html").read_text()
+    swept = aerodock("run", "mine.yaml", "--runs", 4, "--sweep", "guidance.law=apf,prl")
+    assert swept.stdout.splitlines()[1].startswith("hazard.model=paper")
