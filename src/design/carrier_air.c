@@ -1,9 +1,5 @@
 #include "design/carrier_air.h"
 
-// A vortex could hide between points farther away than these shares of the span.
-static const float trusted_gap_along = 0.25f;
-static const float trusted_gap_across = 0.125f;
-
 ad_carrier_air ad_carrier_air_of(ad_wake wake, const ad_field_index *field) {
     ad_carrier_air air = {.wake = wake, .field = field};
     air.is_measured = field && ad_measure_pair(field, wake.airframe.span_m, &air.measured);
@@ -28,8 +24,8 @@ void ad_sample_row(const ad_carrier_air *air, float x_m, float z_m, ad_air_row *
         }
         const float v = sample.velocity_mps[1];
         const float w = sample.velocity_mps[2];
-        const bool in_gap = sample.gap_along_m > trusted_gap_along * span_m ||
-                            sample.gap_across_m > trusted_gap_across * span_m;
+        const bool in_gap = sample.gap_along_m > AD_TRUSTED_GAP_ALONG * span_m ||
+                            sample.gap_across_m > AD_TRUSTED_GAP_ACROSS * span_m;
         if (!(in_gap && v * v + w * w < square(row->v_mps[i]) + square(row->w_mps[i]))) {
             row->v_mps[i] = v;
             row->w_mps[i] = w;

@@ -45,6 +45,14 @@ static bool add_half(const ad_field_index *index, section cut, float side, vorti
     return true;
 }
 
+// Much of the circulation is the downwash between the vortices, and interpolating over a hole there
+// would take it for a weak wake. A hole elsewhere, as in a vortex's core, does not change the sum.
+static bool has_middle(const ad_field_index *index, section cut, float z_m, float span_m) {
+    ad_field_sample middle;
+    return ad_sample_field(index, (float[]){cut.x_m, 0, z_m}, &middle) &&
+           middle.gap_across_m <= AD_TRUSTED_GAP_ACROSS * span_m;
+}
+
 // Starts as wide as the field, and draws in where scattered points leave its edge ragged.
 static bool measure_section(const ad_field_index *index, float span_m, float x_m,
                             ad_measured_pair *measured) {
@@ -56,7 +64,8 @@ static bool measure_section(const ad_field_index *index, float span_m, float x_m
                              share * lesser(box->high[2], span_m)};
         vorticity sum = {0};
         if (add_half(index, cut, 1, &sum) && add_half(index, cut, -1, &sum) &&
-            fabs(sum.in_rim) < rim_share * sum.total && sum.times_y > 0) {
+            fabs(sum.in_rim) < rim_share * sum.total && sum.times_y > 0 &&
+            has_middle(index, cut, (float)(sum.times_z / sum.total), span_m)) {
             *measured =
                 (ad_measured_pair){{(float)(sum.total / 2), (float)(2 * sum.times_y / sum.total),
                                     (float)(sum.times_z / sum.total)},

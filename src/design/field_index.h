@@ -24,6 +24,10 @@ typedef struct ad_field_sample {
     float gap_along_m, gap_across_m; // to the farthest point used: in x, and in the y-z plane
 } ad_field_sample;
 
+// A vortex could hide between points farther away than these shares of the span.
+#define AD_TRUSTED_GAP_ALONG 0.25f
+#define AD_TRUSTED_GAP_ACROSS 0.125f
+
 // Exact for a linear flow, trilinear on a grid, and never beyond its neighbours' values. False
 // where the field's points do not surround the position.
 bool ad_sample_field(const ad_field_index *index, const float position_m[3],

@@ -87,6 +87,22 @@ def test_a_field_gives_a_scenario_that_flies_with_its_boundary(aerodock):
     )
 
 
+def test_a_hole_in_the_wake_is_not_taken_for_a_weak_wake(aerodock):
+    whole, holed = aerodock.folder / "whole.csv", aerodock.folder / "holed.csv"
+    write_vortex_pair(whole, 191)
+    header, *rows = whole.read_text().splitlines()
+
+    def is_lost(x, _y, _z, _u, v, w):
+        return x < -30 and math.hypot(v, w) > 1.5
+
+    kept = [row for row in rows if not is_lost(*map(float, row.split(",")))]
+    holed.write_text("\n".join([header, *kept]))
+    expected = aerodock.json("hazard", "recovery-towed", "--field", whole)
+    found = aerodock.json("hazard", "recovery-towed", "--field", holed)
+    assert found["circulation_m2ps"] == pytest.approx(191, rel=0.03)
+    assert found["drogue_m"] == pytest.approx(expected["drogue_m"], rel=0.05)
+
+
 def test_results_are_not_replaced_unasked(aerodock):
     aerodock("hazard", "recovery-towed", "--out", "out")
     assert "--force" in aerodock.refuses("hazard", "recovery-straight", "--out", "out")
