@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 ad_origin *ad_origin_of(const ad_origins *origins, const char *key) {
     for (size_t i = 0; i < origins->count; i++) {
@@ -209,7 +210,8 @@ static ad_status read_flag(const ad_layer *layer, const ad_setting *setting,
     return AD_OK;
 }
 
-// Stores an absolute path, so that a scenario means the same from any directory.
+// Stores an absolute path, so that a scenario means the same from any directory. The file need not
+// exist until it is read: a scenario may name the policy that `train` is about to write.
 static ad_status read_path(const ad_layer *layer, const ad_setting *setting,
                            const yaml_node_t *node, char *value, ad_error *error) {
     if (node->type != YAML_SCALAR_NODE) {
@@ -225,8 +227,12 @@ static ad_status read_path(const ad_layer *layer, const ad_setting *setting,
     AD_TRY(ad_join_path(joined, *text == '/' ? "" : layer->folder, text, error));
     const ad_place place = ad_yaml_place(layer->yaml, node);
     if (!realpath(joined, absolute)) {
-        return AD_FAIL(error, AD_BAD_INPUT, "%s: %s: cannot find %s: %m", place.text, setting->key,
-                       joined);
+        char here[PATH_MAX] = "";
+        if (*joined != '/' && !getcwd(here, sizeof here)) {
+            return AD_FAIL(error, AD_BAD_INPUT, "%s: %s: cannot find %s: %m", place.text,
+                           setting->key, joined);
+        }
+        AD_TRY(ad_join_path(absolute, here, joined, error));
     }
     if (snprintf(value, AD_PATH_SIZE, "%s", absolute) >= AD_PATH_SIZE) {
         return AD_FAIL(error, AD_BAD_INPUT, "%s: %s: the path is longer than %d bytes", place.text,

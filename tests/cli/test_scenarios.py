@@ -53,7 +53,7 @@ def test_every_preset_prints_as_a_file_that_means_the_same(aerodock, tmp_path):
         ("uav: 5", 2, "expected keys from"),
         ("safety:\n  filter: flase", 3, "true or false, found 'flase'; did you mean 'false'"),
         ("guidance:\n  law: afp", 3, "did you mean 'apf'"),
-        ("guidance:\n  policy: missing.safetensors", 3, "cannot find"),
+        ("guidance:\n  policy: missing.safetensors\n  law: prl", 3, "No such file"),
         ("start:\n  offset_m: [1, 2]", 3, "a list of 3 numbers"),
         ("uav:\n  mass_kg: 5\n  mass_kg: 6", 4, "duplicate key 'uav.mass_kg'"),
         ("uav:\n  mass_kg: 5\nuav.mass_kg: 6", 4, "duplicate key 'uav.mass_kg'"),
@@ -181,3 +181,12 @@ def test_the_summary_names_the_choices_that_are_not_swept(aerodock, tmp_path):
     assert "guidance.law=prl, hazard.model=paper" in (tmp_path / "out/report.html").read_text()
     swept = aerodock("run", "mine.yaml", "--runs", 4, "--sweep", "guidance.law=apf,prl")
     assert swept.stdout.splitlines()[1].startswith("hazard.model=paper")
+
+
+def test_a_scenario_may_name_the_policy_that_is_yet_to_be_trained(aerodock, tmp_path):
+    (tmp_path / "mine.yaml").write_text(
+        BASE + "guidance: {law: prl, policy: mine.safetensors}\n"
+        "training: {updates: 1, validation_runs: 16}\n"
+    )
+    aerodock("train", "mine.yaml", "--out", "mine.safetensors")
+    assert aerodock.json("run", "mine.yaml", "--runs", 1)["runs"] == 1
