@@ -139,8 +139,7 @@ static ad_status cfd(invocation *call, ad_error *error) {
     AD_TRY(check_options(&given, &wanted, error));
     // Not prepared: only the carrier matters here, and not whether the scenario's hazard suits it.
     ad_scenario scenario;
-    AD_TRY(ad_scenario_read(call->words[0], texts_of(&given.common.sets), (ad_texts){0}, &scenario,
-                            error));
+    AD_TRY(read_scenario(call, &given.common, &scenario, error));
     ad_status status = take_carrier(&scenario, &given, &wanted, error);
     ad_scenario_free(&scenario);
     if (status == AD_OK) {

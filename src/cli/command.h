@@ -73,7 +73,12 @@ typedef struct scenario_options {
      .whole = &(common).threads, .min = 1, .max = 1024}
 // clang-format on
 
-// Loads the scenario that the first operand names, with --set and --seed applied.
+// Reads the scenario that the first operand names, with --set and --seed applied. It refuses a
+// sweep, which only `run` flies.
+ad_status read_scenario(const invocation *call, const scenario_options *options,
+                        ad_scenario *scenario, ad_error *error);
+
+// The same, and prepares it.
 ad_status load_scenario(const invocation *call, const scenario_options *options,
                         ad_scenario *scenario, ad_error *error);
 

@@ -160,7 +160,6 @@ static ad_status study_scenario(const invocation *call, hazard_options *options,
         return AD_FAIL(error, AD_BAD_INPUT, "%s is a %s scenario; `hazard` takes a recovery one",
                        call->words[0], scenario->mission->name);
     }
-    scenario->seed = options->common.seed == NOT_GIVEN ? scenario->seed : options->common.seed;
     const ad_recovery_settings *settings = scenario->settings;
     options->layout.span_m = settings->carrier.span_m;
     options->layout.speed_mps = settings->carrier.speed_mps;
@@ -200,8 +199,7 @@ static ad_status hazard(invocation *call, ad_error *error) {
     AD_TRY(parse_options(call, options, error));
     AD_TRY(check_options(&given, error));
     ad_scenario scenario;
-    AD_TRY(ad_scenario_read(call->words[0], texts_of(&given.common.sets), (ad_texts){0}, &scenario,
-                            error));
+    AD_TRY(read_scenario(call, &given.common, &scenario, error));
     const ad_status status = study_scenario(call, &given, &scenario, error);
     ad_scenario_free(&scenario);
     return status;

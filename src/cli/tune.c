@@ -107,10 +107,6 @@ static ad_status print_result(const invocation *call, const ad_scenario *scenari
 // The output is opened first, so that a path that cannot be written costs no search.
 static ad_status tune_into(const invocation *call, const tune_options *options,
                            ad_scenario *scenario, ad_output *output, ad_error *error) {
-    if (scenario->sweep.count > 0) {
-        return AD_FAIL(error, AD_BAD_INPUT, "%s sweeps %s; choose one value to tune for with --set",
-                       call->words[0], scenario->sweep.axes[0].setting.key);
-    }
     comparison result;
     AD_TRY(ad_output_open(output, options->out, error));
     AD_TRY(search(scenario, options, &result, error));

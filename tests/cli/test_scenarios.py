@@ -190,3 +190,9 @@ def test_a_scenario_may_name_the_policy_that_is_yet_to_be_trained(aerodock, tmp_
     )
     aerodock("train", "mine.yaml", "--out", "mine.safetensors")
     assert aerodock.json("run", "mine.yaml", "--runs", 1)["runs"] == 1
+
+
+@pytest.mark.parametrize("command", ["hazard", "cfd", "tune"])
+def test_only_run_takes_a_sweep(aerodock, tmp_path, command):
+    (tmp_path / "a.yaml").write_text("mission: recovery\nsweep: {carrier.span_m: [20, 30]}\n")
+    assert "sweeps carrier.span_m" in aerodock.refuses(command, "a.yaml", "--out", "out")
