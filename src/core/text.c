@@ -43,13 +43,13 @@ static const char *last_part(const char *dotted) {
 }
 
 // Two slips count for less than their letters would: leaving off the unit, and putting the right
-// name in the wrong group.
+// name in the wrong group. Of several such groups, an outer one is the likelier.
 void ad_offer_name(ad_nearest *nearest, const char *name) {
     int distance = 2 * edit_distance(nearest->typed, name);
     if (strncasecmp(name, nearest->typed, strlen(nearest->typed)) == 0) {
         distance = MIN(distance, 3);
     } else if (strcasecmp(last_part(name), last_part(nearest->typed)) == 0) {
-        distance = MIN(distance, 7);
+        distance = MIN(distance, strchr(name, '.') == strrchr(name, '.') ? 7 : 8);
     }
     if (!*nearest->name || distance < nearest->distance) {
         snprintf(nearest->name, sizeof nearest->name, "%s", name);

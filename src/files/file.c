@@ -119,6 +119,10 @@ ad_status ad_output_open(ad_output *output, const char *path, ad_error *error) {
     if (!*path || (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))) {
         return AD_FAIL(error, AD_BAD_INPUT, "cannot write '%s': it is not an ordinary file", path);
     }
+    if (access(path, F_OK) != 0 && errno == ENOTDIR) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "cannot write '%s': a file stands where its folder should be", path);
+    }
     if (snprintf(output->temporary, PATH_MAX, "%s.%d.partial", path, getpid()) >= PATH_MAX) {
         return AD_FAIL(error, AD_BAD_INPUT, "the output's path is too long");
     }

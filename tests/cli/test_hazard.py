@@ -107,6 +107,7 @@ def test_results_are_not_replaced_unasked(aerodock):
     aerodock("hazard", "recovery-towed", "--out", "out")
     assert "--force" in aerodock.refuses("hazard", "recovery-straight", "--out", "out")
     aerodock("hazard", "recovery-straight", "--out", "out", "--force")
+    assert "folder" in aerodock.refuses("hazard", "recovery-straight", "--out", "out/hazard.svg")
 
 
 @pytest.mark.parametrize(

@@ -196,3 +196,7 @@ def test_a_scenario_may_name_the_policy_that_is_yet_to_be_trained(aerodock, tmp_
 def test_only_run_takes_a_sweep(aerodock, tmp_path, command):
     (tmp_path / "a.yaml").write_text("mission: recovery\nsweep: {carrier.span_m: [20, 30]}\n")
     assert "sweeps carrier.span_m" in aerodock.refuses(command, "a.yaml", "--out", "out")
+
+
+def test_the_other_missions_key_for_the_law_leads_to_the_uavs(aerodock):
+    assert "'control.law'" in aerodock.refuses("run", "landing-slow", "--set", "guidance.law=pid")
