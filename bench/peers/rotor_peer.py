@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -45,6 +46,7 @@ def l2f_rate(batch: int) -> float:
 
 
 def crazyflow_rate(batch: int) -> float:
+    os.chdir(sys.prefix)  # MuJoCo leaves a log in the current directory
     crazyflow, jax = importlib.import_module("crazyflow"), importlib.import_module("jax")
     # Rotor speeds as the input leave out its controllers, and its floor is left out too.
     sim = crazyflow.Sim(
