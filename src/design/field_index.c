@@ -17,8 +17,8 @@ static node child(node parent, int side) {
                   side ? parent.count - half : half};
 }
 
-static ad_box box_around(const ad_flow_point *points, size_t count) {
-    ad_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+static ad_field_box box_around(const ad_flow_point *points, size_t count) {
+    ad_field_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 3; axis++) {
             box.low[axis] = lesser(box.low[axis], points[i].position_m[axis]);
@@ -56,8 +56,8 @@ static void split_at_median(ad_flow_point *points, size_t count, int axis) {
     }
 }
 
-static void build(ad_flow_point *points, ad_box *boxes, node at) {
-    const ad_box box = boxes[at.number] = box_around(points + at.first, at.count);
+static void build(ad_flow_point *points, ad_field_box *boxes, node at) {
+    const ad_field_box box = boxes[at.number] = box_around(points + at.first, at.count);
     if (at.count <= LEAF_SIZE) {
         return;
     }
@@ -77,7 +77,8 @@ ad_status ad_index_field(ad_flow_field *field, ad_field_index *index, ad_error *
     while (leaves * LEAF_SIZE < field->count) {
         leaves *= 2;
     }
-    *index = (ad_field_index){field->points, field->count, malloc(2 * leaves * sizeof(ad_box))};
+    *index =
+        (ad_field_index){field->points, field->count, malloc(2 * leaves * sizeof(ad_field_box))};
     if (!index->boxes) {
         return AD_OUT_OF_MEMORY(error);
     }
@@ -135,7 +136,7 @@ static void visit(search *found, node at) {
         }
         return;
     }
-    const ad_box *boxes = &found->index->boxes[child(at, 0).number];
+    const ad_field_box *boxes = &found->index->boxes[child(at, 0).number];
     const approach to[2] = {approach_to(found->position_m, boxes[0].low, boxes[0].high),
                             approach_to(found->position_m, boxes[1].low, boxes[1].high)};
     const int nearer = to[1].squared < to[0].squared;

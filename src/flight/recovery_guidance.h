@@ -1,16 +1,22 @@
-// Guidance of a fixed-wing UAV to a drogue: the laws, and what they know of the world.
+// Guidance of a fixed-wing UAV to a drogue by the two potential-field laws. recovery_pilot.h adds
+// min-time, the capture and the safety filter.
 #ifndef AD_FLIGHT_RECOVERY_GUIDANCE_H
 #define AD_FLIGHT_RECOVERY_GUIDANCE_H
 
 #include "flight/policy.h"
 #include "math/flight_path.h"
 
-typedef enum ad_recovery_law { AD_LAW_APF, AD_LAW_PRL } ad_recovery_law;
+typedef enum ad_recovery_law {
+    AD_LAW_APF,
+    AD_LAW_PRL,
+    AD_LAW_MIN_TIME,
+    AD_LAW_RAM
+} ad_recovery_law;
 
 typedef struct ad_recovery_guidance {
-    ad_recovery_law law;
-    ad_field_gains field;    // under PRL, the policy's
     const ad_policy *policy; // under PRL
+    int32_t law;             // an ad_recovery_law, whose size differs between targets
+    ad_field_gains field;    // under PRL, the policy's
     ad_prism hazard;
 } ad_recovery_guidance;
 
@@ -25,7 +31,7 @@ typedef struct recovery_navigation {
 // The slow loop, run once in each decision interval.
 static inline field_scales decide_scales(const ad_recovery_guidance *guidance,
                                          docking_error error) {
-    if (guidance->law == AD_LAW_APF) {
+    if (guidance->law != AD_LAW_PRL) {
         const vec3 ones = {splat(1), splat(1), splat(1)};
         return (field_scales){ones, ones};
     }

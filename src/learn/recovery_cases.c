@@ -125,6 +125,8 @@ ad_status ad_prepare_cases(const ad_recovery_settings *settings, ad_recovery_cas
     // it.
     ad_recovery_settings own = *settings;
     own.guidance.law = AD_LAW_PRL;
+    own.safety.filter = false; // the policy has to learn to keep clear by itself
+    own.obstacles.count = 0;   // which it cannot see
     own.safety.filter = false; // or the policy would learn to lean on it
     AD_TRY(ad_hold_boundary(&own, error));
     AD_TRY(ad_recovery_mission.prepare(&own, &assets, &cases->models[0], error));

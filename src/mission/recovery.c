@@ -5,6 +5,7 @@
 #include "mission/episode.h"
 #include "mission/recovery_drogue.h"
 #include "mission/recovery_hazard.h"
+#include "mission/recovery_piloting.h"
 
 #include <math.h>
 
@@ -15,7 +16,7 @@ static const float judged_tolerance_m = 0.01f;
 static const float steered_tolerance_m = 0.25f;
 
 // Long enough to hide the cost of refilling lanes, short beside an episode.
-enum { APF_BLOCK_STEPS = 50 };
+enum { BLOCK_STEPS = 50 };
 
 // recovery_lanes.c fills these three tables' columns in this order.
 static const ad_column starts[] = {
@@ -34,9 +35,11 @@ static const ad_column metrics[] = {
     {"velocity_error_mps", "final speed relative to the drogue", NULL},
     {"gamma_error_rad", "size of the final difference in climb angle", NULL},
     {"psi_error_rad", "size of the final difference in heading", NULL},
-    {"min_clearance_m", "closest approach to the hazard; negative inside it", NULL},
+    {"min_clearance_m", "closest approach to the hazard or an obstacle; negative inside it", NULL},
     {"effort", "integral over time of the squared controls, each as a share of its limit", NULL},
-    {"passes", "approaches flown", NULL},
+    {"passes", "approaches flown through the drogue's plane", NULL},
+    {"wave_offs", "approaches broken off short of it", NULL},
+    {"filter_share", "share of the time in which the safety filter changed the command", NULL},
     {0},
 };
 
@@ -51,7 +54,7 @@ static const ad_column trace[] = {
     {"u1_mps2", "rate of change of speed", "Acceleration (m/s²)"},
     {"u2_radps", "rate of change of climb angle", "Turn rates (rad/s)"},
     {"u3_radps", "rate of change of heading", "Turn rates (rad/s)"},
-    {"clearance_m", "distance to the hazard", "Distances (m)"},
+    {"clearance_m", "distance to the hazard or an obstacle", "Distances (m)"},
     {"position_error_m", "distance to the drogue", "Distances (m)"},
     {"velocity_error_mps", "speed relative to the drogue", "Speed (m/s)"},
     {"attraction_x_per_s", "attractive gain in use, forward", "Attraction (1/s)"},
@@ -63,6 +66,8 @@ static const ad_column trace[] = {
     {"drogue_x_m", "the drogue ahead of the carrier", NULL},
     {"drogue_y_m", "the drogue to the carrier's left", "Drogue (m)"},
     {"drogue_z_m", "the drogue above the carrier", "Drogue (m)"},
+    {"filtered", "1 while the safety filter changes the command", "Modes"},
+    {"phase", "of the capture: 0 approaching, 1 waiting or backing off, 2 closing", "Modes"},
     {0},
 };
 
@@ -144,18 +149,35 @@ static ad_status prepare_sensor(const ad_recovery_settings *settings, ad_recover
     const ad_recovery_sensor *sensor = &settings->sensor;
     const float step_s = settings->step_s;
     const int32_t period = isnan(sensor->rate_hz) ? 1 : steps_in(1 / sensor->rate_hz, step_s);
-    const int32_t latency = sensor->latency_s == 0 ? 0 : steps_in(sensor->latency_s, step_s);
+    const ad_recovery_faults *faults = &settings->faults;
+    const float period_s = (float)period * step_s;
+    const int32_t known = sensor->latency_s == 0 ? 0 : steps_in(sensor->latency_s, step_s);
+    const int32_t latency =
+        known + (faults->added_latency_s == 0 ? 0 : steps_in(faults->added_latency_s, step_s));
     if (latency >= AD_SENSOR_QUEUE * period) {
         return AD_FAIL(error, AD_BAD_INPUT,
-                       "sensor.latency_s: expected less than %g s, which is %d fixes at this "
+                       "%s: expected less than %g s of latency in all, which is %d fixes at this "
                        "sensor.rate_hz",
+                       latency > known ? "faults.added_latency_s" : "sensor.latency_s",
                        (float)(AD_SENSOR_QUEUE * period) * step_s, AD_SENSOR_QUEUE);
     }
-    realism->has_sensor = period > 1 || latency > 0 || sensor->noise_m > 0;
+    realism->has_sensor = period > 1 || latency > 0 || sensor->noise_m > 0 ||
+                          faults->dropout_share > 0 || faults->jump_m > 0 ||
+                          norm(vec3_splat(faults->bias_m)) > 0;
     realism->sensor = (ad_position_sensor){period, latency, sensor->noise_m};
-    realism->tracker =
-        ad_drogue_tracker_for((float)period * step_s, (float)latency * step_s, sensor->noise_m,
-                              settings->guidance.drogue_acceleration_mps2);
+    realism->tracker = ad_drogue_tracker_for(period_s, (float)known * step_s, sensor->noise_m,
+                                             settings->guidance.drogue_acceleration_mps2);
+    realism->faults =
+        (ad_sensor_faults){ad_spells_of(faults->dropout_share, faults->dropout_s, period_s),
+                           ad_spells_of(faults->jump_share, faults->jump_s, period_s),
+                           faults->jump_m,
+                           {faults->bias_m[0], faults->bias_m[1], faults->bias_m[2]}};
+    // The tracker lags a steady acceleration by this much.
+    const float lag_m = settings->guidance.drogue_acceleration_mps2 * period_s /
+                        realism->tracker.velocity_gain_per_s;
+    realism->watch =
+        (ad_track_watch){fmaxf(settings->capture.distance_m, 8 * sensor->noise_m + 5 * lag_m),
+                         period_s + 0.2f, 0.5f};
     return AD_OK;
 }
 
@@ -167,6 +189,7 @@ static ad_status prepare_realism(const ad_recovery_settings *settings, ad_recove
                             uav->wing_area_m2 / uav->mass_kg;
     *realism = (ad_recovery_realism){
         .step_s = settings->step_s,
+        .carrier_error_m = settings->sensor.carrier_error_m,
         .feels_wake = uav->feels_wake,
         .wake = ad_recovery_wake(settings),
         .lift_per_m = per_slope * uav->lift_slope_per_rad,
@@ -177,7 +200,8 @@ static ad_status prepare_realism(const ad_recovery_settings *settings, ad_recove
     AD_TRY(ad_prepare_drogue(settings, model, error));
     model->is_ideal = settings->drogue.model == AD_DROGUE_FIXED && !realism->has_sensor &&
                       settings->wind.turbulence == AD_TURBULENCE_NONE && !uav->feels_wake &&
-                      uav->control_lag_s == 0 && settings->capture.rule == AD_CAPTURE_RENDEZVOUS;
+                      uav->control_lag_s == 0 && realism->carrier_error_m == 0 &&
+                      settings->capture.rule == AD_CAPTURE_RENDEZVOUS;
     return AD_OK;
 }
 
@@ -203,8 +227,8 @@ static void prepare_guidance(const ad_recovery_settings *settings, const ad_poli
     model->guidance.law = settings->guidance.law;
     model->guidance.policy = policy;
     model->guidance.field = learned ? policy->interface.field : settings->guidance.apf;
-    model->block_steps = learned ? steps_in(policy->interface.decision_interval_s, settings->step_s)
-                                 : APF_BLOCK_STEPS;
+    model->block_steps =
+        learned ? steps_in(policy->interface.decision_interval_s, settings->step_s) : BLOCK_STEPS;
 }
 
 static ad_status prepare(const void *any_settings, const ad_assets *assets, void *any_model,
@@ -226,12 +250,14 @@ static ad_status prepare(const void *any_settings, const ad_assets *assets, void
         .wind_towards_rad = settings->wind.towards_deg * AD_RAD_PER_DEG,
         .limits = {uav->min_speed_mps, uav->max_speed_mps, uav->max_gamma_rad,
                    uav->max_acceleration_mps2, uav->max_gamma_rate_radps, uav->max_psi_rate_radps},
+        .obstacles = settings->obstacles,
         .start = settings->start,
         .capture = settings->capture,
     };
     prepare_guidance(settings, assets->policy, model);
     AD_TRY(prepare_hazard(settings, model, error));
-    return prepare_realism(settings, model, error);
+    AD_TRY(prepare_realism(settings, model, error));
+    return ad_prepare_pilot(settings, model, error);
 }
 
 const ad_mission ad_recovery_mission = {

@@ -2,6 +2,7 @@
 #ifndef AD_MISSION_RECOVERY_H
 #define AD_MISSION_RECOVERY_H
 
+#include "flight/recovery_pilot.h"
 #include "mission/mission.h"
 #include "mission/recovery_realism.h"
 #include "mission/recovery_settings.h"
@@ -20,9 +21,11 @@ typedef struct ad_recovery_model {
     float drogue_m[3]; // at rest
     float drogue_clearance_m;
     ad_prism hazard;
+    ad_obstacles obstacles;
     ad_recovery_start start;
     ad_recovery_capture capture;
     ad_recovery_guidance guidance;
+    ad_recovery_pilot pilot;
     bool is_ideal; // as in the paper: nothing in `realism` acts, and the rule is rendezvous
     ad_recovery_realism realism;
 } ad_recovery_model;

@@ -2,16 +2,17 @@
 #include "mission/episode.h"
 #include "mission/recovery.h"
 #include "mission/recovery_capture.h"
+#include "mission/recovery_rammer.h"
 #include "mission/start_offset.h"
 
 #include <string.h>
 
 enum { SPEED_CHANNEL = AD_FIRST_FREE_START_CHANNEL, GAMMA_CHANNEL, PSI_CHANNEL, REDRAW_CHANNEL };
-enum { START_COUNT = 6, METRIC_COUNT = 8, MAX_REDRAWS = 100 };
+enum { START_COUNT = 6, METRIC_COUNT = 10, MAX_REDRAWS = 100 };
 
 typedef struct recovery_flight {
     point_mass uav;
-    whole steps;
+    whole steps, filtered_steps, wave_offs;
     real effort;
     real min_clearance;
     real recent_clearance; // the least since the last decision
@@ -26,6 +27,7 @@ typedef struct recovery_state {
     real start[START_COUNT];
     whole failed_passes; // before the last one
     vec3 last_offset;    // drogue minus UAV, a step ago
+    recovery_pilot pilot;
     realism_state realism;
 } recovery_state;
 
@@ -59,8 +61,14 @@ AD_INLINE docking_error sensed_error(const ad_recovery_model *model, const recov
                             state->realism.drift);
 }
 
+// From the hazard and the obstacles, looking no farther than `reach`.
+AD_INLINE real clearance_within(const ad_recovery_model *model, vec3 position, real reach) {
+    return least_clearance(&model->obstacles, position,
+                           prism_proximity(&model->hazard, position, reach).clearance);
+}
+
 static real exact_clearance(const ad_recovery_model *model, vec3 position) {
-    return prism_proximity(&model->hazard, position, splat(__builtin_inff())).clearance;
+    return clearance_within(model, position, splat(__builtin_inff()));
 }
 
 // Copies the lanes of `from` where `lanes` holds.
@@ -103,7 +111,7 @@ AD_INLINE verdict judge_capture(const ad_recovery_model *model, recovery_state *
 AD_INLINE void judge(const ad_recovery_model *model, recovery_flight *flight, recovery_state *state,
                      bool ideal) {
     const real reach = watched_clearance(model);
-    const real clearance = prism_proximity(&model->hazard, flight->uav.position, reach).clearance;
+    const real clearance = clearance_within(model, flight->uav.position, reach);
     flight->recent_clearance = lesser(clearance, flight->recent_clearance);
     flight->min_clearance =
         pick(clearance < reach, lesser(clearance, flight->min_clearance), flight->min_clearance);
@@ -139,8 +147,7 @@ static vec3 draw_clear_offset(const ad_recovery_model *model, random_key key) {
                               start->offset_spread_m, start->bearing_spread_deg);
         offset = pick_vec3(too_near, drawn, offset);
         const vec3 position = sub(vec3_splat(model->drogue_m), offset);
-        too_near = (wanted > 0.0f) &
-                   (prism_proximity(&model->hazard, position, wanted).clearance < wanted);
+        too_near = (wanted > 0.0f) & (clearance_within(model, position, wanted) < wanted);
     }
     return offset;
 }
@@ -162,6 +169,7 @@ static void reset(const void *any_model, void *any_state, uint64_t seed, uint64_
         .outcome = splat_whole(AD_FLYING),
         .start = {offset.x, offset.y, offset.z, speed, gamma, psi},
     };
+    start_pilot(&model->pilot, &state->pilot);
     start_realism(&model->realism, &state->realism, key);
     judge(model, &state->flight, state, model->is_ideal);
 }
@@ -208,6 +216,8 @@ static void trace_row(const ad_recovery_model *model, const recovery_state *stat
         drogue.x,
         drogue.y,
         drogue.z,
+        to_real(count_of(state->pilot.filtered | state->pilot.detouring)),
+        to_real(state->pilot.capture.phase),
     };
     tracer->row(tracer->context, (const float *)columns);
 }
@@ -218,13 +228,51 @@ AD_INLINE real effort_of(const ad_point_mass_limits *limits, path_rates rates) {
            square(rates.psi * (1 / limits->max_psi_rate_radps));
 }
 
+AD_INLINE pilot_inputs sense(const ad_recovery_model *model, const recovery_state *state,
+                             const point_mass *uav, bool ideal) {
+    pilot_inputs inputs = {{.position = uav->position, .path = uav->path, .gamma = uav->gamma},
+                           sensed_error(model, state, uav, ideal),
+                           carried_acceleration(model->carrier, vec3_splat(model->drogue_m)),
+                           splat_mask(true)};
+    if (!ideal) {
+        const realism_state *realism = &state->realism;
+        inputs.own =
+            (own_state){add(uav->position, realism->misplacement),
+                        uav->path,
+                        uav->gamma,
+                        achievable_rates(&model->limits, uav, realism->controls, model->step_s),
+                        realism->drift,
+                        realism->buffet};
+        inputs.has_track = splat_mask(!model->realism.has_sensor) |
+                           is_trusted(&model->realism.watch, &realism->health);
+    }
+    return inputs;
+}
+
+static pilot_outputs ram(const ad_recovery_model *model, recovery_state *state, own_state own,
+                         whole steps) {
+    recovery_pilot *pilot = &state->pilot;
+    const mask due = count_step(&model->pilot, pilot);
+    if (any(due)) {
+        pilot->planned = pick_rates(
+            due, ramming_command(&model->pilot, &own, state->realism.key, steps), pilot->planned);
+    }
+    pilot_outputs outputs = {.command = pilot->planned};
+    outputs.filtered = guard_command(&model->pilot, pilot, &own, due, &outputs.command);
+    return outputs;
+}
+
 AD_INLINE path_rates steer(const ad_recovery_model *model, recovery_state *state,
-                           const point_mass *uav, field_scales scales, bool ideal) {
-    const recovery_navigation navigation = {
-        uav->position, uav->path, sensed_error(model, state, uav, ideal),
-        carried_acceleration(model->carrier, vec3_splat(model->drogue_m))};
-    const path_rates command = recovery_command(&model->guidance, scales, &navigation);
-    const path_rates rates = achievable_rates(&model->limits, uav, command, model->step_s);
+                           recovery_flight *flight, field_scales scales, bool ideal) {
+    const point_mass *uav = &flight->uav;
+    const pilot_inputs inputs = sense(model, state, uav, ideal);
+    const pilot_outputs outputs =
+        model->guidance.law == AD_LAW_RAM
+            ? ram(model, state, inputs.own, flight->steps)
+            : fly_recovery(&model->pilot, &model->guidance, &state->pilot, scales, &inputs);
+    flight->filtered_steps += count_of(outputs.filtered);
+    flight->wave_offs += count_of(outputs.waved_off);
+    const path_rates rates = achievable_rates(&model->limits, uav, outputs.command, model->step_s);
     if (ideal) {
         return rates;
     }
@@ -238,7 +286,7 @@ AD_INLINE void fly_steps(const ad_recovery_model *restrict model, recovery_state
     recovery_flight flight = state->flight;
     flight.recent_clearance = watched_clearance(model);
     for (int32_t i = 0; i < model->block_steps && any(state->outcome == (int)AD_FLYING); i++) {
-        const path_rates rates = steer(model, state, &flight.uav, scales, ideal);
+        const path_rates rates = steer(model, state, &flight, scales, ideal);
         if (tracing) {
             trace_row(model, state, flight, scales, rates, tracer);
         }
@@ -255,8 +303,7 @@ AD_INLINE void fly_steps(const ad_recovery_model *restrict model, recovery_state
         trace_row(model, state, flight, scales, (path_rates){splat(0), splat(0), splat(0)}, tracer);
     }
     // This gives a least clearance to the flights that never come within the watched distance.
-    flight.min_clearance =
-        prism_proximity(&model->hazard, flight.uav.position, flight.min_clearance).clearance;
+    flight.min_clearance = clearance_within(model, flight.uav.position, flight.min_clearance);
     state->flight = flight;
 }
 
@@ -274,7 +321,8 @@ static uint32_t step(const void *any_model, void *any_state, const ad_tracer *tr
     const ad_recovery_model *model = any_model;
     recovery_state *state = any_state;
     const docking_error error = sensed_error(model, state, &state->flight.uav, model->is_ideal);
-    fly_block(model, state, decide_scales(&model->guidance, error), tracer);
+    fly_block(model, state, decide_scales(&model->guidance, error_for_law(&model->pilot, error)),
+              tracer);
     return lane_bits(state->outcome != (int)AD_FLYING);
 }
 
@@ -293,6 +341,8 @@ static void result(const void *any_model, const void *any_state, int lane, ad_re
         lesser(exact_clearance(model, flight->uav.position), flight->min_clearance),
         flight->effort,
         to_real(state->failed_passes + 1),
+        to_real(flight->wave_offs),
+        to_real(flight->filtered_steps) / greater(splat(1), to_real(flight->steps)),
     };
     to->outcome = (ad_outcome)whole_lane_of(state->outcome, lane);
     to->steps = whole_lane_of(flight->steps, lane);

@@ -6,10 +6,15 @@
 #include "flight/drogue_tracker.h"
 #include "math/turning_frame.h"
 #include "world/cable.h"
-#include "world/position_sensor.h"
+#include "world/sensor_faults.h"
 #include "world/wake.h"
 
-enum { AD_TOW_GUST_CHANNEL = 16, AD_DROGUE_FIX_CHANNEL = AD_TOW_GUST_CHANNEL + AD_DRYDEN_CHANNELS };
+enum {
+    AD_TOW_GUST_CHANNEL = 16,
+    AD_DROGUE_FIX_CHANNEL = AD_TOW_GUST_CHANNEL + AD_DRYDEN_CHANNELS,
+    AD_FIX_FAULT_CHANNEL = AD_DROGUE_FIX_CHANNEL + 2,
+    AD_CARRIER_ERROR_CHANNEL = AD_FIX_FAULT_CHANNEL + AD_SENSOR_FAULT_CHANNELS,
+};
 
 typedef struct ad_recovery_realism {
     float step_s;
@@ -22,15 +27,22 @@ typedef struct ad_recovery_realism {
     float response_per_step;            // the share of a change in command that takes effect
     bool has_sensor;
     ad_position_sensor sensor;
+    ad_sensor_faults faults;
     ad_drogue_tracker tracker;
+    ad_track_watch watch;
+    float carrier_error_m;
 } ad_recovery_realism;
 
 typedef struct realism_state {
     random_key key;
     path_rates controls;
-    vec3 drift; // the velocity that the air has added to the UAV's own
+    vec3 drift;        // the velocity that the air has added to the UAV's own
+    vec3 buffet;       // its rate of change
+    vec3 misplacement; // the error in where the UAV takes itself to be, from the carrier
     drogue_track track;
+    track_health health;
     position_sensor sensor;
+    sensor_faults faults;
     gust_line gusts;
     cable_state cable;
 } realism_state;
@@ -49,6 +61,10 @@ AD_INLINE drogue_track sensed_drogue(const ad_recovery_realism *model, const rea
 static inline void start_realism(const ad_recovery_realism *model, realism_state *state,
                                  random_key key) {
     state->key = key;
+    if (model->carrier_error_m > 0) {
+        state->misplacement = scale(draw_on_sphere(key, splat_whole(-1), AD_CARRIER_ERROR_CHANNEL),
+                                    splat(model->carrier_error_m));
+    }
     rest_cable(&model->cable, &state->cable);
     state->track = true_drogue(model, state);
     start_sensor(&state->sensor, state->track.position);
@@ -85,9 +101,11 @@ AD_INLINE vec3 air_at_uav(const ad_recovery_realism *model, const realism_state 
 AD_INLINE void buffet_uav(const ad_recovery_realism *model, realism_state *state, point_mass *uav) {
     const vec3 wind = sub(air_at_uav(model, state, uav->position), state->drift);
     const real travel = uav->path.speed * model->step_s;
+    const vec3 before = state->drift;
     state->drift.y += lesser(travel * model->side_force_per_m, splat(1)) * wind.y;
     state->drift.z += lesser(travel * model->lift_per_m, splat(1)) * wind.z -
                       (2 * AD_GRAVITY_MPS2 * model->step_s) * wind.x / uav->path.speed;
+    state->buffet = scale(sub(state->drift, before), splat(1 / model->step_s));
     uav->position = add_scaled(uav->position, state->drift, splat(model->step_s));
 }
 
@@ -101,10 +119,13 @@ static inline void advance_drogue(const ad_recovery_realism *model, realism_stat
                       model->step_s / (float)model->cable_substeps);
     }
     if (model->has_sensor) {
-        const position_fix fix =
+        const position_fix sound =
             sense_position(&model->sensor, &state->sensor, true_drogue(model, state).position,
                            state->key, tick, AD_DROGUE_FIX_CHANNEL);
-        update_track(&model->tracker, &state->track, model->step_s, fix.is_new, fix.position);
+        const position_fix fix = spoil_fix(&model->faults, &state->faults, sound, state->key, tick,
+                                           AD_FIX_FAULT_CHANNEL);
+        watch_track(&model->tracker, &model->watch, &state->track, &state->health, model->step_s,
+                    fix.is_new, fix.position);
     }
 }
 

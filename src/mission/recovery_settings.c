@@ -2,8 +2,9 @@
 
 #include "design/boundary_fit.h"
 #include "design/drogue_place.h"
+#include "mission/obstacle_settings.h"
 
-static const char *const laws[] = {"apf", "prl", NULL};
+static const char *const laws[] = {"apf", "prl", "min-time", "ram", NULL};
 const char *const ad_hazard_model_names[] = {"computed", "paper", "given", NULL};
 static const char *const criteria[] = {"crossflow", "roll", NULL};
 static const char *const drogue_models[] = {"fixed", "towed", NULL};
@@ -85,6 +86,21 @@ static const ad_param sensor[] = {
               .word = "continuous"),
     AD_NUMBER(ad_recovery_sensor, latency_s, 0, 5, "age of a fix when it arrives"),
     AD_NUMBER(ad_recovery_sensor, noise_m, 0, 10, "standard deviation on each axis"),
+    AD_NUMBER(ad_recovery_sensor, carrier_error_m, 0, 100,
+              "the UAV misjudges where the carrier is by this much, in a direction drawn for each "
+              "episode; the safety filter allows for it"),
+    {0},
+};
+
+static const ad_param faults[] = {
+    AD_NUMBER(ad_recovery_faults, dropout_share, 0, 1, "of the time with no fixes"),
+    AD_NUMBER(ad_recovery_faults, dropout_s, 0.001f, 600, "mean length of a dropout"),
+    AD_NUMBER(ad_recovery_faults, added_latency_s, 0, 5,
+              "on top of sensor.latency_s, and unknown to guidance"),
+    AD_NUMBER(ad_recovery_faults, jump_m, 0, 1000, "size of a jump in the fixes, in any direction"),
+    AD_NUMBER(ad_recovery_faults, jump_share, 0, 1, "of the time for which the fixes have jumped"),
+    AD_NUMBER(ad_recovery_faults, jump_s, 0.001f, 600, "mean time until they jump back"),
+    AD_NUMBERS(ad_recovery_faults, bias_m, -100, 100, "added to every fix: forward, left, up"),
     {0},
 };
 
@@ -182,20 +198,44 @@ static const ad_param capture[] = {
     {0},
 };
 
+static const ad_param closing[] = {
+    AD_FLAG(ad_recovery_closing, enabled, "false leaves the law to fly at the drogue itself"),
+    AD_NUMBER(ad_recovery_closing, standoff_m, 0.1f, 500,
+              "how far astern the UAV waits; auto leaves room to settle at the closing speed",
+              .word = "auto"),
+    AD_NUMBER(ad_recovery_closing, speed_mps, 0.01f, 100,
+              "auto is midway between the capture's limits", .word = "auto"),
+    AD_NUMBER(ad_recovery_closing, tolerance, 0.05f, 100,
+              "it backs off if it expects to miss by more than this share of capture.distance_m"),
+    AD_NUMBER(ad_recovery_closing, bandwidth_radps, 0.1f, 10, "how tightly it follows the drogue"),
+    {0},
+};
+
 static const ad_param guidance[] = {
     AD_CHOICE(ad_recovery_guidance_settings, law, laws,
-              "a potential field with fixed gains, or with gains that a policy sets"),
+              "apf: a potential field with fixed gains; prl: with gains that a policy sets; "
+              "min-time: planned in flight; ram: flies at the hazard, to test the safety filter"),
     AD_PATH(ad_recovery_guidance_settings, policy,
             "weights from `train`; empty for the shipped policy"),
     AD_GROUP(ad_recovery_guidance_settings, apf, ad_field_gain_params,
              "the fixed gains, which `tune` finds: forward, left, up"),
+    AD_NUMBER(ad_recovery_guidance_settings, reserve, 0.005f, 0.9f,
+              "the share of each control that min-time leaves out of its plans"),
     AD_NUMBER(ad_recovery_guidance_settings, drogue_acceleration_mps2, 0.001f, 100,
               "how hard the filter on the sensor's fixes expects the drogue to swing"),
+    AD_GROUP(ad_recovery_guidance_settings, closing, closing,
+             "what follows the law when capture.rule is probe"),
     {0},
 };
 
 static const ad_param safety[] = {
-    AD_FLAG(ad_recovery_safety, filter, "reserved for the safety filter; it has no effect yet"),
+    AD_FLAG(
+        ad_recovery_safety, filter,
+        "changes any law's command as little as keeps the UAV out of the hazard and the obstacles"),
+    AD_NUMBER(
+        ad_recovery_safety, margin_m, 0.001f, 1000,
+        "how far out the filter keeps it; auto is a tenth of the drogue's clearance, up to 1 m",
+        .word = "auto"),
     {0},
 };
 
@@ -208,8 +248,11 @@ const ad_param ad_recovery_params[] = {
     AD_GROUP(ad_recovery_settings, drogue, drogue, "the target"),
     AD_GROUP(ad_recovery_settings, cable, cable, "what a towed drogue hangs on"),
     AD_GROUP(ad_recovery_settings, sensor, sensor, "how the UAV measures the drogue's position"),
+    AD_GROUP(ad_recovery_settings, faults, faults, "what goes wrong with those measurements"),
     AD_GROUP(ad_recovery_settings, wake, wake, "the model of the carrier's trailing vortices"),
     AD_GROUP(ad_recovery_settings, hazard, hazard, "the air that the UAV must stay out of"),
+    AD_OBSTACLES(ad_recovery_settings,
+                 "more to stay out of, at rest in the carrier's frame: forward, left, up"),
     AD_GROUP(ad_recovery_settings, wind, wind, "the air's motion over the ground"),
     AD_GROUP(ad_recovery_settings, start, start,
              "drawn uniformly for each episode, in the carrier's initial frame"),
@@ -267,6 +310,7 @@ ad_recovery_settings ad_recovery_defaults(void) {
                    .drag_coefficient = 0.8f},
         .cable = default_cable,
         .sensor = {.rate_hz = NAN},
+        .faults = {.dropout_s = 0.5f, .jump_share = 0.1f, .jump_s = 0.5f},
         .wake = {.core = AD_CORE_BURNHAM_HALLOCK, .core_radius_m = NAN, .decay_time_s = NAN},
         .hazard = {.model = AD_HAZARD_COMPUTED,
                    .criterion = AD_BY_CROSSFLOW,
@@ -288,13 +332,15 @@ ad_recovery_settings ad_recovery_defaults(void) {
                     .max_closing_mps = 1.5f,
                     .pass_radius_m = 10,
                     .max_passes = 3},
-        .guidance = {.law = AD_LAW_PRL,
-                     .drogue_acceleration_mps2 = 1,
+        .guidance = {.law = AD_LAW_MIN_TIME,
+                     .reserve = 0.04f,
+                     .closing = {true, NAN, NAN, 0.8f, 7},
+                     .drogue_acceleration_mps2 = 2,
                      .apf = {{0.6f, 0.6f, 0.6f},
                              {0.12f, 0.12f, 0.2f},
                              {0.05f, 0.05f, 0.05f},
                              {25, 25, 25}}},
-        .safety = {.filter = true},
+        .safety = {.filter = true, .margin_m = NAN},
         .training = ad_training_defaults(),
     };
 }

@@ -6,6 +6,7 @@
 #include "design/boundary.h"
 #include "design/severity.h"
 #include "flight/recovery_guidance.h"
+#include "math/obstacle.h"
 #include "mission/training_settings.h"
 #include "world/dryden.h"
 
@@ -38,8 +39,15 @@ typedef struct ad_recovery_cable {
     int links;
 } ad_recovery_cable;
 
+typedef struct ad_recovery_faults {
+    float dropout_share, dropout_s;
+    float added_latency_s;
+    float jump_m, jump_share, jump_s;
+    float bias_m[3];
+} ad_recovery_faults;
+
 typedef struct ad_recovery_sensor {
-    float rate_hz, latency_s, noise_m;
+    float rate_hz, latency_s, noise_m, carrier_error_m;
 } ad_recovery_sensor;
 
 typedef enum ad_hazard_model {
@@ -95,15 +103,23 @@ typedef struct ad_recovery_capture {
     int max_passes;
 } ad_recovery_capture;
 
+typedef struct ad_recovery_closing {
+    bool enabled;
+    float standoff_m, speed_mps, tolerance, bandwidth_radps;
+} ad_recovery_closing;
+
 typedef struct ad_recovery_guidance_settings {
     ad_recovery_law law;
     char policy[AD_PATH_SIZE];
     ad_field_gains apf;
+    float reserve;
     float drogue_acceleration_mps2;
+    ad_recovery_closing closing;
 } ad_recovery_guidance_settings;
 
 typedef struct ad_recovery_safety {
     bool filter;
+    float margin_m;
 } ad_recovery_safety;
 
 typedef struct ad_recovery_settings {
@@ -113,8 +129,10 @@ typedef struct ad_recovery_settings {
     ad_recovery_drogue drogue;
     ad_recovery_cable cable;
     ad_recovery_sensor sensor;
+    ad_recovery_faults faults;
     ad_wake_settings wake;
     ad_recovery_hazard hazard;
+    ad_obstacles obstacles;
     ad_recovery_wind wind;
     ad_recovery_start start;
     ad_recovery_capture capture;

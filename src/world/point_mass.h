@@ -5,19 +5,6 @@
 
 #include "math/flight_path.h"
 
-typedef struct ad_point_mass_limits {
-    float min_speed_mps, max_speed_mps;
-    float max_gamma_rad;
-    float max_acceleration_mps2;
-    float max_gamma_rate_radps, max_psi_rate_radps;
-} ad_point_mass_limits;
-
-// Level flight, straight or in a steady turn.
-typedef struct ad_carrier_motion {
-    float speed_mps;
-    float turn_rate_radps; // to the left
-} ad_carrier_motion;
-
 typedef struct point_mass {
     vec3 position;
     real gamma;
@@ -27,18 +14,6 @@ typedef struct point_mass {
 
 AD_INLINE point_mass point_mass_at(vec3 position, real speed, real gamma, real psi) {
     return (point_mass){position, gamma, psi, {speed, turn_of(gamma), turn_of(psi)}};
-}
-
-// The velocity of a point that is fixed in the carrier's frame, in that frame's axes.
-AD_INLINE vec3 carried_velocity(ad_carrier_motion carrier, vec3 point) {
-    return (vec3){carrier.speed_mps - carrier.turn_rate_radps * point.y,
-                  carrier.turn_rate_radps * point.x, splat(0)};
-}
-
-AD_INLINE vec3 carried_acceleration(ad_carrier_motion carrier, vec3 point) {
-    const vec3 velocity = carried_velocity(carrier, point);
-    return (vec3){-carrier.turn_rate_radps * velocity.y, carrier.turn_rate_radps * velocity.x,
-                  splat(0)};
 }
 
 // A rate within its own limit, and no more than takes `value` to the end of its range in a step.

@@ -39,6 +39,8 @@ def start_at(offset, speed):
 CALM = ["wind.turbulence=none", "uav.feels_wake=false"]
 UNGUIDED = [
     "guidance.law=apf",
+    "guidance.closing.enabled=false",
+    "safety.filter=false",
     "guidance.apf={damping_per_s: [0.001, 0.001, 0.001], repulsion_per_s: [0, 0, 0]}",
 ]
 
@@ -75,7 +77,7 @@ def test_the_probe_has_to_cross_the_drogues_plane_near_its_centre(
 
 
 def test_the_third_failed_pass_is_a_miss(aerodock):
-    trace, run = fly(aerodock, "guidance.law=apf", *start_at([20, 0, 0], 161))
+    trace, run = fly(aerodock, "faults.bias_m=[0, 1, 0]", *start_at([20, 0, 0], 161))
     gaps = [drogue - uav for drogue, uav in zip(trace["drogue_x_m"], trace["x_m"], strict=True)]
     assert sum(before > 0 >= after for before, after in itertools.pairwise(gaps)) == 3
     assert (run["outcome"], run["passes"]) == ("missed", "3")

@@ -1,0 +1,194 @@
+// The recovery's safety filter. For each zone it holds a proof that the UAV can still stay out, and
+// changes a command by the least acceleration that keeps the proof true.
+#ifndef AD_FLIGHT_RECOVERY_FILTER_H
+#define AD_FLIGHT_RECOVERY_FILTER_H
+
+#include "flight/wall.h"
+
+// The room may shrink with this time constant, and no faster.
+#define AD_YIELDING_S 0.15f
+// A better proof is sought once a command would use up the room within this time.
+#define AD_FORESIGHT_S 0.4f
+
+typedef struct zone_proof {
+    wall wall;
+    mask in_pocket; // the proof is a stop within the zone's pocket, not the wall
+} zone_proof;
+
+typedef struct recovery_filter {
+    zone_proof proofs[AD_MAX_ZONES];
+} recovery_filter;
+
+static inline void start_filter(const ad_zones *keep_out, recovery_filter *filter) {
+    for (int i = 0; i < keep_out->count; i++) {
+        filter->proofs[i] = (zone_proof){first_wall(&keep_out->zones[i]), splat_mask(false)};
+    }
+}
+
+// For a stop along a straight line, which has to end within the ball.
+AD_INLINE barrier pocket_barrier(const ad_convex_zone *zone, authority can,
+                                 const relative_motion *motion) {
+    const vec3 velocity = motion->lead_velocity;
+    const real weakest = lesser(can.along, lesser(can.up, can.left));
+    const real braking =
+        AD_STOPPING_SHARE * greater(weakest - norm(motion->unforced), 0.1f * weakest);
+    const real speed = norm(velocity) + 1e-6f;
+    const real coasting_s = 0.5f * speed / braking + AD_REACTION_S;
+    const vec3 to_centre =
+        sub(vec3_splat(zone->pocket_m), add_scaled(motion->lead, velocity, coasting_s));
+    const real distance = norm(to_centre) + 1e-6f;
+    const vec3 inwards = scale(to_centre, 1.0f / distance);
+    const real closing = -dot(inwards, velocity);
+    return (barrier){
+        zone->pocket_radius_m - distance, closing,
+        add_scaled(scale(inwards, coasting_s), velocity, -0.5f * closing / (braking * speed))};
+}
+
+AD_INLINE barrier barrier_of(const ad_convex_zone *zone, const zone_proof *proof, authority can,
+                             const relative_motion *motion) {
+    const barrier by_wall = wall_barrier(can, motion, proof->wall.normal, proof->wall.offset);
+    if (!any(proof->in_pocket)) {
+        return by_wall;
+    }
+    const barrier by_pocket = pocket_barrier(zone, can, motion);
+    return (barrier){pick(proof->in_pocket, by_pocket.room, by_wall.room),
+                     pick(proof->in_pocket, by_pocket.closing, by_wall.closing),
+                     pick_vec3(proof->in_pocket, by_pocket.gain, by_wall.gain)};
+}
+
+__attribute__((noinline, unused)) static void improve_proof(const ad_convex_zone *zone,
+                                                            const ad_pursuit *pursuit,
+                                                            const relative_motion *motion,
+                                                            mask lanes, zone_proof *proof) {
+    const authority can = authority_of(pursuit, motion);
+    const real by_wall = improve_wall(zone, can, motion, lanes, &proof->wall);
+    if (zone->pocket_radius_m > 0) {
+        const real inside =
+            zone->pocket_radius_m - norm(sub(motion->position, vec3_splat(zone->pocket_m)));
+        const real by_pocket = lesser(inside, pocket_barrier(zone, can, motion).room);
+        proof->in_pocket = pick_whole(lanes, by_pocket > by_wall, proof->in_pocket);
+    }
+}
+
+// The three controls as accelerations along the path's axes, with their bounds.
+typedef struct control_box {
+    real value[3], low[3], high[3];
+} control_box;
+
+// A control has no more to give once the speed or the climb angle is about to reach its limit.
+AD_INLINE control_box control_box_of(const ad_pursuit *pursuit, const own_state *own,
+                                     path_rates rates) {
+    const ad_point_mass_limits *limits = &pursuit->limits;
+    const float per_s = 1 / AD_REACTION_S;
+    const real now[3] = {own->path.speed + pursuit->lag_s * own->controls.speed,
+                         own->gamma + pursuit->lag_s * own->controls.gamma, splat(0)};
+    const float lowest[3] = {limits->min_speed_mps, -limits->max_gamma_rad, -1e3f};
+    const float highest[3] = {limits->max_speed_mps, limits->max_gamma_rad, 1e3f};
+    const float most[3] = {limits->max_acceleration_mps2, limits->max_gamma_rate_radps,
+                           limits->max_psi_rate_radps};
+    const real wanted[3] = {rates.speed, rates.gamma, rates.psi};
+    const real per_rate[3] = {splat(1), own->path.speed, own->path.speed * own->path.gamma.cos};
+    control_box box;
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        box.low[i] = per_rate[i] * clamp((lowest[i] - now[i]) * per_s, -most[i], 0);
+        box.high[i] = per_rate[i] * clamp((highest[i] - now[i]) * per_s, 0, most[i]);
+        box.value[i] = lesser(box.high[i], greater(box.low[i], per_rate[i] * wanted[i]));
+    }
+    return box;
+}
+
+// How fast the room grows under the controls.
+AD_INLINE real room_rate(barrier bar, const relative_motion *motion, const control_box *controls) {
+    const path_axes *triad = &motion->triad;
+    vec3 acceleration = add_scaled(motion->unforced, triad->along, controls->value[0]);
+    acceleration = add_scaled(acceleration, triad->up, controls->value[1]);
+    acceleration = add_scaled(acceleration, triad->left, controls->value[2]);
+    return dot(bar.gain, acceleration) - bar.closing;
+}
+
+// The nearest controls within their bounds that make up a shortfall in the room's rate, or as much
+// of it as can be. Each round either makes it up or brings a control to its bound.
+static inline void make_up(real shortfall, vec3 gain, const path_axes *triad,
+                           control_box *controls) {
+    const real effect[3] = {dot(gain, triad->along), dot(gain, triad->up), dot(gain, triad->left)};
+    const mask lanes = shortfall > 0.0f;
+    for (int round = 0; round < 3; round++) {
+        real free = splat(1e-12f);
+        for (int i = 0; i < 3; i++) {
+            const real bound = pick(effect[i] > 0.0f, controls->high[i], controls->low[i]);
+            free += pick(controls->value[i] != bound, square(effect[i]), splat(0));
+        }
+        const real push = greater(splat(0), shortfall) / free;
+        for (int i = 0; i < 3; i++) {
+            const real moved =
+                lesser(controls->high[i],
+                       greater(controls->low[i], controls->value[i] + push * effect[i]));
+            shortfall -= effect[i] * (moved - controls->value[i]);
+            controls->value[i] = pick(lanes, moved, controls->value[i]);
+        }
+    }
+}
+
+// Returns where it changed the controls.
+AD_INLINE mask guard_zone(const ad_convex_zone *zone, const ad_pursuit *pursuit,
+                          const relative_motion *motion, mask may_search, zone_proof *proof,
+                          control_box *controls) {
+    const authority can = authority_of(pursuit, motion);
+    barrier bar = barrier_of(zone, proof, can, motion);
+    real rate = room_rate(bar, motion, controls);
+    const mask cramped = may_search & (lesser(bar.room, bar.room + AD_FORESIGHT_S * rate) < 0.0f);
+    if (any(cramped)) {
+        const relative_motion copy = *motion; // so that `motion` can stay in registers
+        improve_proof(zone, pursuit, &copy, cramped, proof);
+        bar = barrier_of(zone, proof, can, motion);
+        rate = room_rate(bar, motion, controls);
+    }
+    const real shortfall = -bar.room * (1 / AD_YIELDING_S) - rate;
+    if (any(shortfall > 0.0f)) {
+        make_up(shortfall, bar.gain, &motion->triad, controls);
+    }
+    return shortfall > 0.0f;
+}
+
+// A wake ends half a lap behind a turning carrier, where the track's coordinate jumps. Taking it
+// to go on for another quarter keeps the UAV from meeting that end unawares.
+static inline relative_motion motion_along_wake(const relative_motion *motion, float curvature) {
+    relative_motion along = motion_along_track(motion, curvature);
+    const float lap_m = 2 * AD_PI / __builtin_fabsf(curvature);
+    const real back = pick(along.position.x > 0.25f * lap_m, splat(lap_m), splat(0));
+    along.position.x -= back;
+    along.lead.x -= back;
+    return along;
+}
+
+// Call it at every step, with `may_search` set about ten times a second. It returns where it
+// changed the command, which elsewhere keeps its bits.
+AD_INLINE mask filter_command(const ad_zones *keep_out, const ad_pursuit *pursuit,
+                              recovery_filter *filter, const own_state *own, mask may_search,
+                              path_rates *rates) {
+    const relative_motion in_frame = motion_in_carrier_frame(pursuit, own);
+    control_box controls = control_box_of(pursuit, own, *rates);
+    mask acted = splat_mask(false);
+    // One zone's change can undo another's, so obstacles get a second turn, and the hazard the
+    // last.
+    for (int round = keep_out->count > 1 ? 2 : 1; round > 0; round--) {
+        for (int i = keep_out->count - 1; i >= 0; i--) {
+            const ad_convex_zone *zone = &keep_out->zones[i];
+            const relative_motion motion =
+                zone->curvature == 0 ? in_frame : motion_along_wake(&in_frame, zone->curvature);
+            acted |= guard_zone(zone, pursuit, &motion, may_search, &filter->proofs[i], &controls);
+        }
+        if (!any(acted)) {
+            return acted;
+        }
+        may_search = splat_mask(false);
+    }
+    const path_rates changed = {controls.value[0],
+                                controls.value[1] / in_frame.triad.per_gamma_rate,
+                                controls.value[2] / in_frame.triad.per_psi_rate};
+    *rates = pick_rates(acted, changed, *rates);
+    return acted;
+}
+
+#endif

@@ -1,0 +1,61 @@
+// What can go wrong with a position sensor's fixes: dropouts, jumps and a bias.
+#ifndef AD_WORLD_SENSOR_FAULTS_H
+#define AD_WORLD_SENSOR_FAULTS_H
+
+#include "world/position_sensor.h"
+
+enum { AD_SENSOR_FAULT_CHANNELS = 2 };
+
+// A spell starts and ends at random, with these chances at each fix.
+typedef struct ad_spells {
+    float start_chance, end_chance;
+} ad_spells;
+
+typedef struct ad_sensor_faults {
+    ad_spells dropouts, jumps;
+    float jump_m, bias_m[3];
+} ad_sensor_faults;
+
+// It starts zeroed.
+typedef struct sensor_faults {
+    mask is_out, has_jumped;
+    vec3 jump;
+} sensor_faults;
+
+// Spells that last `mean_s` on average, and take up `share` of the time.
+static inline ad_spells ad_spells_of(float share, float mean_s, float period_s) {
+    const float end_chance = period_s < mean_s ? period_s / mean_s : 1;
+    return share < 1 ? (ad_spells){end_chance * share / (1 - share), end_chance}
+                     : (ad_spells){1, 0};
+}
+
+AD_INLINE mask spell_after(ad_spells spells, mask is_on, mask has_fix, real draw) {
+    return is_on ^
+           (has_fix & (draw < pick(is_on, splat(spells.end_chance), splat(spells.start_chance))));
+}
+
+// Uniform over the sphere.
+AD_INLINE vec3 draw_on_sphere(random_key key, whole tick, uint32_t channel) {
+    const real_pair draw = draw_uniforms(key, tick, channel);
+    const real up = 2.0f * draw.first - 1.0f;
+    const turn bearing = turn_of((2 * AD_PI) * draw.second);
+    const real level = root(1.0f - square(up));
+    return (vec3){level * bearing.cos, level * bearing.sin, up};
+}
+
+AD_INLINE position_fix spoil_fix(const ad_sensor_faults *model, sensor_faults *faults,
+                                 position_fix fix, random_key key, whole tick, uint32_t channel) {
+    if ((model->dropouts.start_chance > 0 || model->jump_m > 0) && any(fix.is_new)) {
+        const real_pair draw = draw_uniforms(key, tick, channel);
+        faults->is_out = spell_after(model->dropouts, faults->is_out, fix.is_new, draw.first);
+        const mask jumped = spell_after(model->jumps, faults->has_jumped, fix.is_new, draw.second);
+        const vec3 drawn = scale(draw_on_sphere(key, tick, channel + 1), splat(model->jump_m));
+        faults->jump =
+            pick_vec3(jumped, pick_vec3(faults->has_jumped, faults->jump, drawn), vec3_zero());
+        faults->has_jumped = jumped;
+    }
+    return (position_fix){fix.is_new & none_of(faults->is_out),
+                          add(fix.position, add(faults->jump, vec3_splat(model->bias_m)))};
+}
+
+#endif
