@@ -63,10 +63,31 @@ static inline thrust_demand pid_demand(const ad_autopilot *pilot, autopilot_stat
                            thrust_at_throttle(&pilot->frame, output[2])};
 }
 
+// On the deck the loops would learn that the UAV needs no thrust. They are held instead at what it
+// needs to fly on beside the platform: its weight, and about the deck's own lean.
+static inline void hold_on_deck(const ad_autopilot *pilot, autopilot_state *state, mask parked,
+                                const axes *body, vec3 velocity) {
+    const vec3 lean = scale(body->z, 1.0f / greater(splat(0.5f), body->z.z));
+    const vec3 drag = {-AD_GRAVITY_MPS2 * lean.x, -AD_GRAVITY_MPS2 * lean.y, splat(0)};
+    state->observer.velocity = pick_vec3(parked, velocity, state->observer.velocity);
+    state->observer.disturbance = pick_vec3(parked, drag, state->observer.disturbance);
+    const real trims[3] = {lean.x, lean.y, splat(pilot->pid[2].trim)};
+    for (int axis = 0; axis < 3; axis++) {
+        pid_hold(&state->pid[axis], parked, trims[axis]);
+    }
+    const real per_length = 1.0f / (level_norm(body->x) + 1e-6f);
+    state->heading.sin = pick(parked, body->x.y * per_length, state->heading.sin);
+    state->heading.cos = pick(parked, body->x.x * per_length, state->heading.cos);
+}
+
 // Leaves the throttles in state->mixer.throttle.
 static inline void autopilot_step(const ad_autopilot *pilot, autopilot_state *state,
                                   const own_motion *own, const setpoint *wanted) {
     const axes body = axes_of(own->attitude);
+    const mask parked = wanted->power < 1.0f;
+    if (any(parked)) {
+        hold_on_deck(pilot, state, parked, &body, own->velocity);
+    }
     thrust_demand demand;
     if (pilot->law == AD_LAW_GEOMETRIC) {
         observe_disturbance(&pilot->geometric, pilot->step_s, &state->observer,
@@ -78,8 +99,7 @@ static inline void autopilot_step(const ad_autopilot *pilot, autopilot_state *st
         demand = pid_demand(pilot, state, own, wanted);
     }
     // On its legs a vehicle cannot correct its position, and must not tip over trying.
-    const vec3 lean =
-        pick_vec3(wanted->power < 1.0f, body.z, level_limited(demand.lean, splat(pilot->max_lean)));
+    const vec3 lean = pick_vec3(parked, body.z, level_limited(demand.lean, splat(pilot->max_lean)));
     const real thrust =
         lesser(splat(pilot->max_thrust_n), demand.upward_thrust / greater(splat(0.5f), body.z.z));
     const vec3 torque = attitude_torque(&pilot->attitude, &body, own->rate, lean, state->heading);

@@ -29,6 +29,7 @@ typedef struct ad_pad_filter {
     float step_s;
     int depth; // ticks of history; older sightings are dropped
     float camera_below_m;
+    float max_range_m; // of a sighting that is believed
     // Standard deviations
     float velocity_sigma_mps, attitude_sigma_rad, gnss_sigma_m;
     float disagreement_sigma_m[3];
@@ -145,7 +146,6 @@ AD_INLINE void correct_axis(axis_estimate *axis, mask valid, axis_reading h, rea
     }
 }
 
-// The first report is taken as it stands: its offset is wrong by just the unknown disagreement.
 AD_INLINE void start_axis(axis_estimate *axis, mask first, real offset, real velocity,
                           float disagreement_sigma) {
     const float unknown = disagreement_sigma * disagreement_sigma;
@@ -160,52 +160,126 @@ AD_INLINE void start_axis(axis_estimate *axis, mask first, real offset, real vel
     }
 }
 
+// Starts again from GNSS, whose offset is wrong by just the unknown disagreement.
+static inline void pad_filter_start(const ad_pad_filter *filter, pad_estimate *estimate, mask where,
+                                    vec3 offset, vec3 velocity) {
+    const real offsets[3] = {offset.x, offset.y, offset.z};
+    const real velocities[3] = {velocity.x, velocity.y, velocity.z};
+    for (int i = 0; i < 3; i++) {
+        start_axis(&estimate->axis[i], where, offsets[i], velocities[i],
+                   filter->disagreement_sigma_m[i]);
+    }
+    estimate->started |= where;
+}
+
+// With no news of the platform, following its last turn or descent for ever would be dangerous.
+// The estimate holds its height and slows to a stop.
+static inline void pad_filter_coast(const ad_pad_filter *filter, pad_estimate *estimate,
+                                    mask where) {
+    for (int i = 0; i < 3; i++) {
+        real *mean = estimate->axis[i].mean;
+        const float slowing_s = i < 2 ? 10 : 0.5f;
+        mean[PAD_VELOCITY] *= pick(where, splat(1 - filter->step_s / slowing_s), splat(1));
+        mean[PAD_ACCELERATION] = pick(where, splat(0), mean[PAD_ACCELERATION]);
+    }
+}
+
+// Puts a jump of the GNSS positions down to their disagreement, so that the offset does not move.
+static inline void pad_filter_doubt_gnss(pad_estimate *estimate, vec3 jump) {
+    const real by[3] = {jump.x, jump.y, jump.z};
+    for (int i = 0; i < 3; i++) {
+        estimate->axis[i].mean[PAD_DISAGREEMENT] += by[i];
+        estimate->axis[i].covariance[3][3] += pick(dot(jump, jump) > 0.0f, splat(1), splat(0));
+    }
+}
+
+// Allows that the offset is off by about `error`, and the disagreement by as much the other way.
+static inline void pad_filter_doubt_offset(pad_estimate *estimate, vec3 error) {
+    const real variance = dot(error, error);
+    for (int i = 0; i < 3; i++) {
+        real(*p)[PAD_STATES] = estimate->axis[i].covariance;
+        p[0][0] += variance;
+        p[0][3] -= variance;
+        p[3][3] += variance;
+    }
+}
+
 static inline void pad_filter_take_report(const ad_pad_filter *filter, pad_estimate *estimate,
                                           const platform_report *report) {
     const real offset[3] = {report->offset.x, report->offset.y, report->offset.z};
     const real velocity[3] = {report->velocity.x, report->velocity.y, report->velocity.z};
-    const mask first = report->valid & none_of(estimate->started);
     // The pad may have changed speed since it reported.
     const real velocity_variance = filter->velocity_sigma_mps * filter->velocity_sigma_mps +
                                    filter->jostle_m2ps3 * report->age_s;
     const axis_reading past_velocity = {{splat(0), splat(1), -report->age_s}, false};
     for (int i = 0; i < 3; i++) {
         axis_estimate *axis = &estimate->axis[i];
-        if (any(first)) {
-            start_axis(axis, first, offset[i] + velocity[i] * report->age_s, velocity[i],
-                       filter->disagreement_sigma_m[i]);
-        }
         correct_axis(axis, report->valid, past_velocity, velocity[i], velocity_variance);
         correct_axis(axis, report->valid, past_offset(report->age_s, true), offset[i],
                      splat(filter->gnss_sigma_m * filter->gnss_sigma_m));
     }
-    estimate->started |= report->valid;
 }
 
+// A sighting in the level frame.
+typedef struct pad_fix {
+    mask valid;
+    real age_s;
+    vec3 offset, variance; // of the pad at the exposure, from the UAV now
+    vec3 ray, off_axis;    // from the camera then, and the part of that across its axis
+} pad_fix;
+
 // Turns the sighting by the attitude that the UAV had at the exposure, not the one it has now.
-// Returns where it was used.
-static inline mask pad_filter_take_sighting(const ad_pad_filter *filter, pad_estimate *estimate,
-                                            const pad_sighting *sighting) {
-    const real age = sighting->age_s * (1 / filter->step_s);
-    const mask usable =
-        sighting->valid & estimate->started & (age >= 0.0f) & (age <= (float)(filter->depth - 1));
+// One with a field that is out of range, or not a number, gives no fix.
+AD_INLINE pad_fix pad_fix_of(const ad_pad_filter *filter, const pad_estimate *estimate,
+                             const pad_sighting *sighting) {
+    const real ticks = sighting->age_s * (1 / filter->step_s);
+    const mask valid = sighting->valid & estimate->started & (ticks >= 0.0f) &
+                       (ticks <= (float)filter->depth - 0.999f) & (sighting->position.z < -1e-3f) &
+                       no_longer_than(sighting->position, splat(filter->max_range_m)) &
+                       (absolute(sighting->bearing_sigma_rad) < 1.0f) &
+                       (absolute(sighting->range_sigma_m) < filter->max_range_m);
+    const real age = pick(valid, ticks, splat(0));
+    const vec3 position = pick_vec3(valid, sighting->position, (vec3){.z = splat(-1)});
     axes then = {.x = history_at(estimate->forward, filter->depth, age),
                  .z = history_at(estimate->up, filter->depth, age)};
     then.y = cross(then.z, then.x);
-    const vec3 ray = to_world(&then, sighting->position);
-    const vec3 offset = sub(add_scaled(ray, then.z, splat(-filter->camera_below_m)),
-                            history_at(estimate->travel, filter->depth, age));
+    const vec3 ray = to_world(&then, position);
     const real range2 = dot(ray, ray);
     const real floor_m2 = splat(0.003f * 0.003f); // for the travel, and the mounting
     const real across =
         floor_m2 + range2 * (square(sighting->bearing_sigma_rad) +
                              filter->attitude_sigma_rad * filter->attitude_sigma_rad);
     const real along = square(sighting->range_sigma_m) / range2;
-    const axis_reading h = past_offset(sighting->age_s, false);
-    correct_axis(&estimate->axis[0], usable, h, offset.x, across + along * square(ray.x));
-    correct_axis(&estimate->axis[1], usable, h, offset.y, across + along * square(ray.y));
-    correct_axis(&estimate->axis[2], usable, h, offset.z, across + along * square(ray.z));
-    return usable;
+    return (pad_fix){
+        .valid = valid,
+        .age_s = age * filter->step_s,
+        .offset = sub(add_scaled(ray, then.z, splat(-filter->camera_below_m)),
+                      history_at(estimate->travel, filter->depth, age)),
+        .variance = add_scaled((vec3){across, across, across}, per_axis(ray, ray), along),
+        .ray = ray,
+        .off_axis = add_scaled(ray, then.z, -position.z),
+    };
+}
+
+AD_INLINE vec3 fix_surprise(const pad_estimate *estimate, const pad_fix *fix) {
+    return sub(fix->offset, add_scaled(pad_state(estimate, PAD_OFFSET),
+                                       pad_state(estimate, PAD_VELOCITY), -fix->age_s));
+}
+
+// Farther from the estimate than noise, or a latency that is somewhat off, could put it.
+AD_INLINE mask fix_is_stray(const pad_estimate *estimate, const pad_fix *fix, vec3 surprise) {
+    real variance = fix->variance.x + fix->variance.y + fix->variance.z;
+    for (int i = 0; i < 3; i++) {
+        variance += estimate->axis[i].covariance[PAD_OFFSET][PAD_OFFSET];
+    }
+    return dot(surprise, surprise) > 0.2f * 0.2f + 25.0f * variance;
+}
+
+static inline void pad_filter_take_fix(pad_estimate *estimate, const pad_fix *fix) {
+    const axis_reading h = past_offset(fix->age_s, false);
+    correct_axis(&estimate->axis[0], fix->valid, h, fix->offset.x, fix->variance.x);
+    correct_axis(&estimate->axis[1], fix->valid, h, fix->offset.y, fix->variance.y);
+    correct_axis(&estimate->axis[2], fix->valid, h, fix->offset.z, fix->variance.z);
 }
 
 #endif

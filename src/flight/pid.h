@@ -27,6 +27,15 @@ static inline void pid_reset(const ad_pid *pid, pid_state *state) {
     }
 }
 
+// As if it had settled at `output`, with no error.
+AD_INLINE void pid_hold(pid_state *state, mask where, real output) {
+    state->sum = pick(where, output, state->sum);
+    state->output = pick(where, output, state->output);
+    for (int term = 0; term < AD_PID_TERMS; term++) {
+        state->terms[term] = pick(where, splat(0), state->terms[term]);
+    }
+}
+
 // Eq. 34, for a new error. `terms` may be the state's own.
 AD_INLINE void pid_terms(const pid_state *state, real error, real terms[AD_PID_TERMS]) {
     const real change = error - state->terms[AD_PID_I];

@@ -50,6 +50,11 @@ AD_INLINE real norm(vec3 a) {
     return root(dot(a, a));
 }
 
+// False also where `a` is not a number.
+AD_INLINE mask no_longer_than(vec3 a, real length) {
+    return dot(a, a) <= length * length;
+}
+
 AD_INLINE vec3 pick_vec3(mask m, vec3 yes, vec3 no) {
     return (vec3){pick(m, yes.x, no.x), pick(m, yes.y, no.y), pick(m, yes.z, no.z)};
 }

@@ -3,7 +3,9 @@
 
 #include "core/error.h"
 
-// landing_flight.h and landing_trace.h fill these three tables' columns in this order.
+#define ALARMS "0 none, 1 link lost, 2 too rough, 3 camera turned, 4 wrong pad size"
+
+// landing_start.h, landing_judge.h and landing_trace.h fill these tables' columns in this order.
 static const ad_column starts[] = {
     {"start_offset_x_m", "pad minus UAV, forward", NULL},
     {"start_offset_y_m", "pad minus UAV, left", NULL},
@@ -28,6 +30,9 @@ static const ad_column metrics[] = {
     {"tilt_rad", "largest tilt to the deck at any touchdown", NULL},
     {"rest_error_m", "distance from the pad's centre at the end", NULL},
     {"go_arounds", "approaches given up", NULL},
+    {"filter_share", "share of the steps in flight at which the safety filter acted", NULL},
+    {"min_clearance_m", "least distance from an obstacle or another UAV, up to 100 m", NULL},
+    {"alarm", "at the end: " ALARMS, NULL},
     {0},
 };
 
@@ -43,7 +48,13 @@ static const ad_column trace[] = {
     {"pitch_rad", "its pitch", "Tilt (rad)"},
     {"yaw_rad", "its heading", NULL},
     {"throttle", "its mean throttle", "Throttle"},
-    {"phase", "0 rendezvous, 1 align, 2 descend, 3 touch down, 4 secure, 5 go around", "Phase"},
+    {"phase",
+     "0 rendezvous, 1 align, 2 descend, 3 touch down, 4 secure, 5 go around, 6 take off, 7 stand "
+     "off, 8 retreat",
+     "Phase"},
+    {"alarm", ALARMS, "Phase"},
+    {"filtered", "1 where the safety filter acted", "Phase"},
+    {"clearance_m", "from obstacles and other UAVs, up to 100 m", NULL},
     {"estimate_error_m", "how far its estimate of the pad's position is off", "Estimate (m)"},
     {"estimate_sigma_m", "how far the filter expects it to be off", "Estimate (m)"},
     {"unseen_s", "time since the camera last gave the pad, up to 10 s", "Pad unseen (s)"},

@@ -3,12 +3,14 @@
 #define AD_MISSION_LANDING_H
 
 #include "flight/circuit.h"
+#include "flight/deck_queue.h"
 #include "flight/lander.h"
 #include "mission/landing_settings.h"
 #include "mission/low_wind.h"
 #include "mission/piloted.h"
 #include "world/deck_breach.h"
 #include "world/delay_line.h"
+#include "world/dropouts.h"
 #include "world/pad_camera.h"
 
 extern const ad_mission ad_landing_mission;
@@ -20,16 +22,30 @@ typedef struct ad_landing_model {
     ad_circuit circuit;
     ad_low_wind wind;
     ad_lander lander;
+    ad_deck_queue queue;
+    float pads_m[AD_MAX_UAVS][3];     // from the deck's centre
+    float stations_m[AD_MAX_UAVS][3]; // from the pads, in the platform's initial frame
+    float uav_size_m;                 // the radius of a sphere that holds it
     ad_deck deck;
     ad_keep_out zones;
     ad_pad_camera camera;
     ad_delay_line frames, reports;
+    // The faults
+    ad_dropouts frame_loss, report_loss;
+    int32_t frame_delay_steps, report_delay_steps; // at most
+    float mount_sin, mount_cos;
     ad_assets assets;
 } ad_landing_model;
 
 // Checks the settings against each other, and derives the model.
 ad_status ad_prepare_landing(const ad_landing_settings *settings, ad_landing_model *model,
                              ad_error *error);
+
+// Fills in model->lander from the rest of the model.
+void ad_design_lander(ad_landing_model *model);
+
+// Between neighbouring pads; infinite if there is only one.
+float ad_pad_spacing_m(const ad_landing_model *model);
 
 AD_DECLARE_WIDTHS(ad_kernel, ad_landing_kernel);
 ad_solo_flight ad_fly_rendered_landings;

@@ -14,4 +14,9 @@ static void result(__attribute__((unused)) const void *model, const void *state,
     landing_result(state, lane, to);
 }
 
-const ad_kernel AD_WIDE(ad_landing_kernel) = {AD_LANES, sizeof(landing_state), reset, step, result};
+static size_t used_size(const void *model) {
+    return landing_used_size(model);
+}
+
+const ad_kernel AD_WIDE(ad_landing_kernel) = {AD_LANES, sizeof(landing_state), reset, step, result,
+                                              used_size};

@@ -6,7 +6,8 @@ static ad_status prepare_platform(const ad_landing_settings *settings, ad_landin
                                   ad_error *error) {
     const ad_landing_carrier *carrier = &settings->carrier;
     const ad_multirotor_design *design = &carrier->design;
-    const float load_kg = settings->uav.design.mass_kg * (1 + settings->uav.design.spread.mass);
+    const float load_kg = (float)settings->fleet.count * settings->uav.design.mass_kg *
+                          (1 + settings->uav.design.spread.mass);
     AD_TRY(ad_prepare_piloted("carrier", design, load_kg, &carrier->control, settings->step_s,
                               &model->platform, error));
     const float speed = carrier->speed_mps;
@@ -27,10 +28,10 @@ static ad_status prepare_platform(const ad_landing_settings *settings, ad_landin
     return AD_OK;
 }
 
-// The UAV standing at the deck's centre, turned by `heading`.
-static deck_view parked(const ad_deck *deck, float heading) {
+// The UAV standing on a pad, turned by `heading`.
+static deck_view parked(const ad_deck *deck, const float pad_m[3], float heading) {
     const rigid_body platform = {.attitude = quat_of_heading(0)};
-    const rigid_body uav = {.position.z = deck->height_m + deck->leg_m,
+    const rigid_body uav = {.position = {pad_m[0], pad_m[1], deck->height_m + deck->leg_m},
                             .attitude = quat_of_heading(heading)};
     return view_from_deck(deck, &platform, &uav);
 }
@@ -52,13 +53,18 @@ static ad_status prepare_deck(const ad_landing_settings *settings, ad_landing_mo
             sqrtf(square(platform->rotors[i].x_m) + square(platform->rotors[i].y_m));
         model->zones.zones_from_m = fminf(model->zones.zones_from_m, arm_m - zone_m);
     }
-    if (deck->pad_size_m > 2 * deck->radius_m) {
+    model->uav_size_m =
+        fmaxf(model->uav.pilot.frame.reach_m,
+              norm((vec3){uav->foot_offset_m[0], uav->foot_offset_m[1], uav->leg_m}));
+    if (deck->pad_size_m > 2 * (deck->radius_m - deck->pad_ring_m)) {
         return AD_FAIL(error, AD_BAD_INPUT,
-                       "deck.pad_size_m: a pad %g m across does not fit within deck.radius_m, %g",
-                       deck->pad_size_m, deck->radius_m);
+                       "deck.pad_size_m: a pad %g m across does not fit within deck.radius_m, %g%s",
+                       deck->pad_size_m, deck->radius_m,
+                       deck->pad_ring_m > 0 ? ", at deck.pad_ring_m from its centre" : "");
     }
-    for (int degrees = 0; degrees < 360; degrees += 5) {
-        const deck_view view = parked(&model->deck, degrees * AD_RAD_PER_DEG);
+    for (int degrees = 0; degrees < 360 * settings->fleet.count; degrees += 5) {
+        const deck_view view =
+            parked(&model->deck, model->pads_m[degrees / 360], degrees * AD_RAD_PER_DEG);
         if (!every_foot_on_deck(&model->deck, &view)) {
             return AD_FAIL(error, AD_BAD_INPUT,
                            "uav.foot_offset_m: the feet do not fit within deck.radius_m, %g",
@@ -67,7 +73,7 @@ static ad_status prepare_deck(const ad_landing_settings *settings, ad_landing_mo
         if (uav_breaches(&model->zones, platform, &model->uav.pilot.frame, &model->deck, &view)) {
             return AD_FAIL(
                 error, AD_BAD_INPUT,
-                "deck.height_m: even at the deck's centre the UAV is in the keep-out zone "
+                "deck.height_m: even at its pad's centre the UAV is in the keep-out zone "
                 "of a platform rotor; expected a higher deck, or a longer carrier.arm_m "
                 "or uav.leg_m");
         }
@@ -94,11 +100,17 @@ static ad_status prepare_links(const ad_landing_settings *settings, ad_landing_m
             "expected at most %d steps of step_s, %g s",
             latest_s, AD_HISTORY_TICKS - 1, (AD_HISTORY_TICKS - 1) * step_s);
     }
-    model->frames = line_for(camera->rate_hz, latest, step_s);
+    model->frames = line_for(camera->rate_hz, latest + model->frame_delay_steps, step_s);
+    if (model->frames.slots > AD_MAX_IN_TRANSIT) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "faults.frame_delay_s: at camera.rate_hz, %d frames would be on their way "
+                       "at once; expected at most %d",
+                       model->frames.slots, AD_MAX_IN_TRANSIT);
+    }
     model->lander.filter.depth = latest + 1;
     model->report_latency_steps = steps_in(settings->sensors.report_latency_s, step_s);
-    model->reports =
-        line_for(settings->sensors.report_rate_hz, model->report_latency_steps, step_s);
+    model->reports = line_for(settings->sensors.report_rate_hz,
+                              model->report_latency_steps + model->report_delay_steps, step_s);
     if (model->reports.slots > AD_MAX_IN_TRANSIT) {
         return AD_FAIL(
             error, AD_BAD_INPUT,
@@ -121,51 +133,80 @@ static ad_pad_camera camera_of(const ad_camera_settings *camera, float pad_size_
     };
 }
 
-static void prepare_filter(const ad_landing_settings *settings, ad_pad_filter *filter) {
-    const ad_landing_sensors *sensors = &settings->sensors;
-    filter->step_s = settings->step_s;
-    filter->camera_below_m = settings->uav.leg_m - settings->camera.above_feet_m;
-    filter->velocity_sigma_mps = fmaxf(0.01f, sensors->velocity_noise_mps);
-    filter->attitude_sigma_rad =
-        sqrtf(square(sensors->attitude_noise_deg) + square(sensors->attitude_bias_deg)) *
-        AD_RAD_PER_DEG;
-    filter->gnss_sigma_m = fmaxf(0.02f, sensors->gnss_noise_m);
-    for (int axis = 0; axis < 3; axis++) {
-        filter->disagreement_sigma_m[axis] = 0.1f + sensors->gnss_disagreement_m[axis] / sqrtf(3);
-    }
-    filter->jostle_m2ps3 = 0.002f;
-    filter->manoeuvre_m2ps5 = 0.006f;
-    filter->drift_m2ps = 0.003f;
+float ad_pad_spacing_m(const ad_landing_model *model) {
+    const int count = model->settings.fleet.count;
+    return count == 1 ? INFINITY
+                      : 2 * model->settings.deck.pad_ring_m * turn_of(AD_PI / (float)count).sin;
 }
 
-// The pad is in view from heights between the one that takes in the GNSS error and the one at which
-// it is too small. If the height's own error spans more than those, the UAV has to search.
-static ad_landing_plan plan_of(const ad_landing_settings *settings, const ad_landing_model *model) {
-    const ad_landing_approach *stated = &settings->approach;
-    const float *error_m = settings->sensors.gnss_disagreement_m;
-    const float level_error_m = sqrtf(square(error_m[0]) + square(error_m[1]));
-    const float lowest_m =
-        1 + level_error_m / fminf(model->camera.half_width, model->camera.half_height);
-    const float highest_m = 0.9f * model->camera.max_range_m;
-    const float best_m =
-        fmaxf(error_m[2] + 1.5f, fminf(lowest_m + error_m[2], 0.5f * (lowest_m + highest_m)));
-    const float height_m =
-        isnan(stated->rendezvous_height_m) ? best_m : stated->rendezvous_height_m;
-    return (ad_landing_plan){
-        .rendezvous_height_m = height_m,
-        .search_up_m = fmaxf(1, lowest_m + error_m[2] - height_m),
-        .search_down_m = fmaxf(0, height_m - error_m[2] - 1),
-        .search_radius_m = level_error_m,
-        .keep_away_m = model->platform.pilot.frame.reach_m + model->uav.pilot.frame.reach_m +
-                       settings->deck.keep_out_margin_m + 0.5f,
-        .gate_height_m = stated->gate_height_m,
-        .gate_radius_m = stated->gate_radius_m,
-        .go_around_height_m = stated->gate_height_m + 1.5f,
-        .speed_mps = stated->speed_mps,
-        .descent_mps = stated->descent_mps,
-        .touchdown_mps = stated->touchdown_mps,
-        .lost_after_s = 0.4f + 3 / settings->camera.rate_hz,
-    };
+static ad_status check_fleet(const ad_landing_model *model, ad_error *error) {
+    const ad_landing_settings *settings = &model->settings;
+    const ad_landing_fleet *fleet = &settings->fleet;
+    const float needed_m =
+        fmaxf(2 * model->uav.pilot.frame.reach_m + settings->approach.gate_radius_m,
+              settings->deck.pad_size_m);
+    if (fleet->count > 1 && !fleet->take_off) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "fleet.count: a fleet starts on the deck; expected fleet.take_off: true");
+    }
+    if (fleet->traced > fleet->count) {
+        return AD_FAIL(error, AD_BAD_INPUT, "fleet.traced: expected at most fleet.count, %d",
+                       fleet->count);
+    }
+    if (ad_pad_spacing_m(model) < needed_m) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "deck.pad_ring_m: %d pads would be %.2f m apart; expected at least %.2f m, "
+                       "for the pads and the UAVs' rotors",
+                       fleet->count, ad_pad_spacing_m(model), needed_m);
+    }
+    if (settings->camera.mode == AD_CAMERA_RENDERED && settings->deck.pad_ring_m > 0) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "camera.mode: a rendered deck has one pad, at its centre; expected model, "
+                       "or deck.pad_ring_m: 0");
+    }
+    return AD_OK;
+}
+
+// The first pad is forward, and each UAV's station is out beyond its pad.
+static void place_pads(ad_landing_model *model) {
+    const ad_landing_settings *settings = &model->settings;
+    for (int i = 0; i < settings->fleet.count; i++) {
+        const turn bearing = turn_of(2 * AD_PI * (float)i / (float)settings->fleet.count);
+        model->pads_m[i][0] = settings->deck.pad_ring_m * bearing.cos;
+        model->pads_m[i][1] = settings->deck.pad_ring_m * bearing.sin;
+        model->stations_m[i][0] = (settings->fleet.distance_m + 1.5f) * bearing.cos;
+        model->stations_m[i][1] = (settings->fleet.distance_m + 1.5f) * bearing.sin;
+    }
+}
+
+static ad_status prepare_queue(ad_landing_model *model, ad_error *error) {
+    const ad_landing_fleet *fleet = &model->settings.fleet;
+    const float clear_m = model->lander.plan.keep_away_m + model->lander.zones.traffic.radius_m + 2;
+    if (fleet->take_off && fleet->distance_m < clear_m) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "fleet.distance_m: expected at least %.1f, to leave the deck clear",
+                       ceilf(10 * clear_m) / 10);
+    }
+    model->queue = (ad_deck_queue){fleet->count, clear_m, fleet->distance_m + 1};
+    for (int i = 0; i < fleet->count; i++) {
+        model->stations_m[i][2] = model->lander.plan.rendezvous_height_m;
+    }
+    return AD_OK;
+}
+
+static void prepare_faults(const ad_landing_settings *settings, ad_landing_model *model) {
+    const ad_landing_faults *faults = &settings->faults;
+    const float most_hz = 1 / settings->step_s;
+    const turn mount = turn_of(faults->camera_turn_deg * AD_RAD_PER_DEG);
+    model->mount_sin = mount.sin;
+    model->mount_cos = mount.cos;
+    model->frame_loss = ad_dropouts_of(faults->frame_loss,
+                                       faults->burst_s * fminf(most_hz, settings->camera.rate_hz));
+    model->report_loss = ad_dropouts_of(
+        faults->report_loss, faults->burst_s * fminf(most_hz, settings->sensors.report_rate_hz));
+    model->frame_delay_steps =
+        (int32_t)roundf((faults->frame_delay_s + faults->frame_delay_spread_s) * most_hz);
+    model->report_delay_steps = (int32_t)roundf(faults->report_delay_s * most_hz);
 }
 
 ad_status ad_prepare_landing(const ad_landing_settings *settings, ad_landing_model *model,
@@ -183,14 +224,12 @@ ad_status ad_prepare_landing(const ad_landing_settings *settings, ad_landing_mod
     AD_TRY(ad_prepare_piloted("uav", &settings->uav.design, 0, &settings->control, step_s,
                               &model->uav, error));
     AD_TRY(prepare_platform(settings, model, error));
+    AD_TRY(check_fleet(model, error));
+    place_pads(model);
     AD_TRY(prepare_deck(settings, model, error));
+    AD_TRY(ad_check_obstacles(&settings->obstacles, error));
+    prepare_faults(settings, model);
     AD_TRY(prepare_links(settings, model, error));
-    ad_lander *lander = &model->lander;
-    prepare_filter(settings, &lander->filter);
-    lander->plan = plan_of(settings, model);
-    lander->leg_m = settings->uav.leg_m;
-    lander->acceleration_mps2 = fminf(2, ad_path_acceleration_mps2(&model->uav.pilot));
-    lander->path_gain = fminf(1.2f, 0.15f * model->uav.pilot.attitude.rate_per_angle[0]);
-    lander->fade_s = 0.2f;
-    return AD_OK;
+    ad_design_lander(model);
+    return prepare_queue(model, error);
 }

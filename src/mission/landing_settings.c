@@ -18,7 +18,9 @@ static const ad_param deck[] = {
     AD_NUMBER(ad_landing_deck, radius_m, 0.05f, 20, "it is round, and centred on the platform"),
     AD_NUMBER(ad_landing_deck, height_m, 0, 5, "above the platform's rotors"),
     AD_NUMBER(ad_landing_deck, friction, 0, 5, "between it and the UAV's feet"),
-    AD_NUMBER(ad_landing_deck, pad_size_m, 0.02f, 20, "diameter of the marking at its centre"),
+    AD_NUMBER(ad_landing_deck, pad_size_m, 0.02f, 20, "diameter of a pad's marking"),
+    AD_NUMBER(ad_landing_deck, pad_ring_m, 0, 20,
+              "from its centre to the pads, one for each UAV, evenly spaced"),
     AD_NUMBER(ad_landing_deck, keep_out_margin_m, 0, 5,
               "how far a keep-out zone reaches beyond each of the platform's rotors"),
     AD_NUMBER(ad_landing_deck, keep_out_height_m, 0, 5, "and how far above and below"),
@@ -43,6 +45,8 @@ static const ad_param approach[] = {
     AD_NUMBER(ad_landing_approach, speed_mps, 0.2f, 30, "fastest closing speed"),
     AD_NUMBER(ad_landing_approach, descent_mps, 0.1f, 10, "fastest climb or descent"),
     AD_NUMBER(ad_landing_approach, touchdown_mps, 0.1f, 3, "sink rate from the gate to the deck"),
+    AD_NUMBER(ad_landing_approach, search_radius_m, 0, 200,
+              "how far it looks for a pad that is not where GNSS says"),
     {0},
 };
 
@@ -68,6 +72,25 @@ static const ad_param touchdown[] = {
     {0},
 };
 
+static const ad_param fleet[] = {
+    AD_INTEGER(ad_landing_fleet, count, 1, AD_MAX_UAVS, "UAVs, all of one design"),
+    AD_FLAG(ad_landing_fleet, take_off,
+            "each starts on its pad, not at start.offset_m, and flies out before it lands"),
+    AD_NUMBER(ad_landing_fleet, distance_m, 1, 2000, "how far out, from the moving pad"),
+    AD_INTEGER(ad_landing_fleet, traced, 1, AD_MAX_UAVS, "which UAV trace.csv follows"),
+    {0},
+};
+
+static const ad_param safety[] = {
+    AD_FLAG(ad_landing_safety, filter,
+            "keeps the UAV clear of the platform's rotors, other UAVs and obstacles"),
+    AD_NUMBER(ad_landing_safety, margin_m, 0, 50,
+              "kept from other UAVs and obstacles, beyond the uncertainty of positions"),
+    AD_FLAG(ad_landing_safety, camera_check,
+            "refuses to descend if the camera is turned or the pad is not its stated size"),
+    {0},
+};
+
 const ad_param ad_landing_params[] = {
     AD_NUMBER(ad_landing_settings, time_limit_s, 0.1f, 3600,
               "an episode that has not landed and stayed by then is a timeout"),
@@ -84,7 +107,12 @@ const ad_param ad_landing_params[] = {
     AD_GROUP(ad_landing_settings, start, ad_multirotor_start_params,
              "drawn uniformly, in the carrier's initial frame; the target is the pad"),
     AD_GROUP(ad_landing_settings, touchdown, touchdown, "what counts as landed"),
-    AD_GROUP(ad_landing_settings, safety, ad_multirotor_safety_params, "what guards the guidance"),
+    AD_GROUP(ad_landing_settings, fleet, fleet, "take-off, and several UAVs"),
+    AD_GROUP(ad_landing_settings, safety, safety, "what guards the guidance"),
+    AD_OBSTACLES(ad_landing_settings,
+                 "fixed to the ground, in its axes, from under the platform's start"),
+    AD_GROUP(ad_landing_settings, faults, ad_landing_fault_params,
+             "what goes wrong, unknown to the UAV"),
     {0},
 };
 
@@ -137,7 +165,8 @@ ad_landing_settings ad_landing_defaults(void) {
                      .gate_radius_m = 0.08f,
                      .speed_mps = 5,
                      .descent_mps = 1.5f,
-                     .touchdown_mps = 0.25f},
+                     .touchdown_mps = 0.25f,
+                     .search_radius_m = 12},
         .camera = ad_camera_defaults(),
         .sensors = {.gnss_disagreement_m = {1.5f, 1.5f, 3},
                     .gnss_noise_m = 0.05f,
@@ -153,6 +182,8 @@ ad_landing_settings ad_landing_defaults(void) {
                   .heading_deg = NAN},
         .touchdown =
             {.distance_m = 0.25f, .sink_mps = 0.5f, .slide_mps = 0.3f, .tilt_deg = 10, .hold_s = 3},
-        .safety = {.filter = true},
+        .fleet = {.count = 1, .distance_m = 30, .traced = 1},
+        .safety = {.filter = true, .camera_check = true, .margin_m = 0.5f},
+        .faults = ad_no_landing_faults(),
     };
 }

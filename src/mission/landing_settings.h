@@ -3,7 +3,11 @@
 #define AD_MISSION_LANDING_SETTINGS_H
 
 #include "mission/camera_settings.h"
+#include "mission/fault_settings.h"
 #include "mission/multirotor_settings.h"
+#include "mission/obstacle_settings.h"
+
+enum { AD_MAX_UAVS = 4 };
 
 typedef struct ad_landing_uav {
     ad_multirotor_design design;
@@ -17,7 +21,7 @@ typedef struct ad_landing_carrier {
 } ad_landing_carrier;
 
 typedef struct ad_landing_deck {
-    float radius_m, height_m, friction, pad_size_m;
+    float radius_m, height_m, friction, pad_size_m, pad_ring_m;
     float keep_out_margin_m, keep_out_height_m;
 } ad_landing_deck;
 
@@ -30,11 +34,24 @@ typedef struct ad_landing_sensors {
 typedef struct ad_landing_approach {
     float rendezvous_height_m, gate_height_m, gate_radius_m;
     float speed_mps, descent_mps, touchdown_mps;
+    float search_radius_m;
 } ad_landing_approach;
 
 typedef struct ad_landing_limits {
     float distance_m, sink_mps, slide_mps, tilt_deg, hold_s;
 } ad_landing_limits;
+
+typedef struct ad_landing_fleet {
+    int count;
+    bool take_off;
+    float distance_m;
+    int traced;
+} ad_landing_fleet;
+
+typedef struct ad_landing_safety {
+    bool filter, camera_check;
+    float margin_m;
+} ad_landing_safety;
 
 typedef struct ad_landing_settings {
     float time_limit_s, step_s;
@@ -48,7 +65,10 @@ typedef struct ad_landing_settings {
     ad_multirotor_wind wind;
     ad_multirotor_start start;
     ad_landing_limits touchdown;
-    ad_multirotor_safety safety;
+    ad_landing_fleet fleet;
+    ad_landing_safety safety;
+    ad_obstacles obstacles;
+    ad_landing_faults faults;
 } ad_landing_settings;
 
 extern const ad_param ad_landing_params[];

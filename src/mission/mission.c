@@ -50,6 +50,8 @@ ad_status ad_fly_episodes(const ad_kernel *kernel, const void *model, uint64_t s
     }
     char *waiting = flying + kernel->state_size; // the next episodes, reset a whole state at a time
     const size_t lanes = (size_t)kernel->lanes;
+    ad_kernel used = *kernel;
+    used.state_size = kernel->used_size ? kernel->used_size(model) : kernel->state_size;
     size_t episode_in[WIDEST];
     for (size_t lane = 0; lane < WIDEST; lane++) {
         episode_in[lane] = lane;
@@ -68,7 +70,7 @@ ad_status ad_fly_episodes(const ad_kernel *kernel, const void *model, uint64_t s
             if (next % lanes == 0) {
                 kernel->reset(model, waiting, seed, first + next);
             }
-            ad_copy_lane(kernel, flying, lane, waiting, (int)(next % lanes));
+            ad_copy_lane(&used, flying, lane, waiting, (int)(next % lanes));
             episode_in[lane] = next++;
         }
     }

@@ -53,6 +53,8 @@ typedef struct ad_kernel {
     // be NULL, and is used only at one lane.
     uint32_t (*step)(const void *model, void *state, const ad_tracer *tracer);
     void (*result)(const void *model, const void *state, int lane, ad_result *result);
+    // How much of the state, from its start, this model uses. NULL: all of it.
+    size_t (*used_size)(const void *model);
 } ad_kernel;
 
 // What the files that a scenario names contain. They outlive the model.

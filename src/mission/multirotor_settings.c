@@ -91,7 +91,7 @@ const ad_param ad_multirotor_start_params[] = {
 };
 
 const ad_param ad_multirotor_safety_params[] = {
-    AD_FLAG(ad_multirotor_safety, filter, "reserved for the safety filter; it has no effect yet"),
+    AD_FLAG(ad_multirotor_safety, filter, "the spiral passes no keep-out zone, so it never acts"),
     {0},
 };
 

@@ -386,6 +386,6 @@ static void observe(const ad_recovery_model *model, const void *any_state,
     }
 }
 
-const ad_kernel AD_WIDE(ad_recovery_kernel) = {AD_LANES, sizeof(recovery_state), reset, step,
-                                               result};
+const ad_kernel AD_WIDE(ad_recovery_kernel) = {
+    AD_LANES, sizeof(recovery_state), reset, step, result, NULL};
 const ad_recovery_trainer AD_WIDE(ad_recovery_trainer) = {act, observe};

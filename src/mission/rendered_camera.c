@@ -33,7 +33,7 @@ ad_lens ad_camera_lens(const ad_camera_settings *camera) {
 static ad_deck_shape shape_of(const ad_landing_model *model) {
     const ad_airframe *platform = &model->platform.pilot.frame;
     const ad_landing_deck *deck = &model->settings.deck;
-    ad_deck_shape shape = {.pad_size_m = deck->pad_size_m,
+    ad_deck_shape shape = {.pad_size_m = deck->pad_size_m * model->settings.faults.pad_scale,
                            .deck_radius_m = deck->radius_m,
                            .rotor_count = platform->rotor_count,
                            .rotor_radius_m = platform->rotor_radius_m,
@@ -71,7 +71,7 @@ ad_status ad_rendered_camera_create(const ad_landing_model *model, ad_rendered_c
     made->model = model;
     made->shape = shape_of(model);
     made->settings = (ad_finder_settings){
-        .lens = lens, .size_m = made->shape.pad_size_m, .supplier = {draw, made}};
+        .lens = lens, .size_m = model->settings.deck.pad_size_m, .supplier = {draw, made}};
     made->status = ad_shape_image(&made->frame, lens.width, lens.height, 1, &made->error);
     if (made->status == AD_OK) {
         made->status = ad_pad_finder_create(model->assets.detector, &made->finder, &made->error);
@@ -118,8 +118,8 @@ static ad_placement placement_of(vec3 origin_in_body, const axes *body) {
 
 static ad_shot shot_of(const ad_landing_model *model, const landing_state *state,
                        const deck_view *view) {
-    const rigid_body *uav = &state->uav.craft.body;
-    const vec3 pad = pad_from_camera(model, view);
+    const rigid_body *uav = &state->flyers[0].uav.craft.body;
+    const vec3 pad = pad_from_camera(model, view, 0);
     const vec3 ground = to_body(&view->uav, scale(add(state->platform_place, uav->position), -1));
     const vec3 closing = sub(state->platform.craft.body.velocity, uav->velocity);
     const vec3 motion = swap_axes(sub(to_body(&view->uav, closing), cross(uav->rate, pad)));

@@ -163,5 +163,5 @@ static void result(__attribute__((unused)) const void *model, const void *any_st
     read_lane(metrics, sizeof metrics / sizeof(real), lane, to->metrics);
 }
 
-const ad_kernel AD_WIDE(ad_tracking_kernel) = {AD_LANES, sizeof(tracking_state), reset, step,
-                                               result};
+const ad_kernel AD_WIDE(ad_tracking_kernel) = {
+    AD_LANES, sizeof(tracking_state), reset, step, result, NULL};

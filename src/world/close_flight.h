@@ -25,6 +25,21 @@ AD_INLINE real add_downwash(const ad_airframe *platform_frame, const ad_airframe
     return force;
 }
 
+// The same from one UAV on a like one, where that is `airborne`: on the deck, the deck bears it.
+static inline void add_neighbours_wash(const ad_airframe *frame, const multirotor *upper,
+                                       const multirotor *lower, mask airborne,
+                                       surroundings *on_lower) {
+    const vec3 apart = sub(upper->body.position, lower->body.position);
+    const mask below = airborne & (apart.z > 0.0f) & (apart.z < 100 * frame->arm_m);
+    if (!any(below)) {
+        return;
+    }
+    const jet wash = downwash_at(frame, upper->thrust, apart.z);
+    const vec3 met = add_scaled(apart, sub(on_lower->wind, upper->body.velocity),
+                                apart.z / (wash.centre_speed + 0.1f));
+    on_lower->force.z -= pick(below, downwash_force(wash, frame, 0, level_norm(met)), splat(0));
+}
+
 // The air that the platform's rotors draw in, and the cushion over its deck.
 AD_INLINE void add_inflow(const ad_airframe *platform_frame, const ad_airframe *uav_frame,
                           const ad_deck *deck, const deck_view *view, const multirotor *platform,

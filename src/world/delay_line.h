@@ -14,6 +14,7 @@ typedef struct ad_delay_line {
 typedef struct message {
     whole sent, due; // ticks; a slot that was never used is due at tick 0
     vec3 first, second;
+    real third;
 } message;
 
 typedef struct delay_line {
@@ -31,7 +32,8 @@ AD_INLINE mask time_to_send(const ad_delay_line *line, delay_line *state) {
 
 AD_INLINE message pick_message(mask m, message yes, message no) {
     return (message){pick_whole(m, yes.sent, no.sent), pick_whole(m, yes.due, no.due),
-                     pick_vec3(m, yes.first, no.first), pick_vec3(m, yes.second, no.second)};
+                     pick_vec3(m, yes.first, no.first), pick_vec3(m, yes.second, no.second),
+                     pick(m, yes.third, no.third)};
 }
 
 // A message never overtakes another, so at most one arrives in a tick.

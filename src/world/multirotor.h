@@ -67,6 +67,13 @@ static inline void multirotor_reset(const ad_airframe *frame, const float *hover
     }
 }
 
+static inline void stop_rotors(multirotor *craft) {
+    craft->thrust = splat(0);
+    for (int i = 0; i < AD_MAX_ROTORS; i++) {
+        craft->rotor_speed[i] = splat(0);
+    }
+}
+
 // A stopped motor tends to a crawl, not to zero, which keeps slow subnormal numbers away.
 AD_INLINE real steady_speed(const ad_airframe *frame, real throttle) {
     return pick(throttle < frame->throttle_cutoff, splat(1e-3f),

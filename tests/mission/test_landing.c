@@ -3,6 +3,7 @@
 
 static ad_landing_model model;
 static landing_state state;
+static flyer *const first = &state.flyers[0];
 
 static void start(ad_landing_settings settings) {
     assert_int_equal(ad_prepare_landing(&settings, &model, &(ad_error){0}), AD_OK);
@@ -16,7 +17,7 @@ static ad_outcome fly(const landing_eye *eye) {
 }
 
 static void fly_until(ad_landing_phase phase) {
-    while (state.lander.phase != (int)phase) {
+    while (first->lander.phase != (int)phase) {
         assert_false(landing_fly_block(&model, &state, NULL, NULL));
     }
 }
@@ -26,27 +27,27 @@ TEST(the_platform_takes_the_uavs_weight_and_it_does_not_creep) {
     settings.touchdown.hold_s = 90;
     start(settings);
     const float empty_n = state.platform.craft.thrust;
-    const float weight_n = AD_GRAVITY_MPS2 / state.uav.craft.inverse_mass;
-    while (state.stopped_steps < 200) {
+    const float weight_n = AD_GRAVITY_MPS2 / first->uav.craft.inverse_mass;
+    while (first->stopped_steps < 200) {
         assert_false(landing_fly_block(&model, &state, NULL, NULL));
     }
-    const vec3 landed = landing_view(&model, &state).position;
+    const vec3 landed = first->view.position;
     double contact_n = 0, thrust_n = 0, count = 0;
     model.block_steps = 1;
     for (; !landing_fly_block(&model, &state, NULL, NULL); count++) {
-        contact_n += state.contact.force.z;
+        contact_n += first->contact.force.z;
         thrust_n += state.platform.craft.thrust;
     }
     assert_int_equal(state.record.outcome, AD_SUCCESS);
     assert_near(contact_n / count, weight_n, 0.01 * weight_n);
     assert_near(thrust_n / count - empty_n, weight_n, 0.03 * weight_n);
-    assert_near(norm(sub(landing_view(&model, &state).position, landed)), 0, 0.003);
+    assert_near(norm(sub(first->view.position, landed)), 0, 0.003);
 }
 
 // How far a UAV slides in half a second on a deck that is held at a tilt.
 static double slide(double tilt, float friction) {
     start(ad_landing_defaults());
-    multirotor *platform = &state.platform.craft, *uav = &state.uav.craft;
+    multirotor *platform = &state.platform.craft, *uav = &first->uav.craft;
     const rigid_body held = {.attitude = {cos(tilt / 2), {0, sin(tilt / 2), 0}}};
     uav->body = held;
     uav->body.position = scale(up_of(held.attitude), model.deck.height_m + model.deck.leg_m);
@@ -57,15 +58,15 @@ static double slide(double tilt, float friction) {
     dead.thrust_coefficient = dead.torque_coefficient = dead.body_drag = dead.rotor_drag = 0;
     model.deck.radius_m = 10;
     model.deck.friction = friction;
-    deck_view view = landing_view(&model, &state);
+    update_view(&model, &state, 0);
     for (int step = 0; step < 50; step++) {
         surroundings on_platform = only_wind(vec3_zero()), on_uav = on_platform;
-        add_contact_loads(&model.deck, &view, state.contact.force, state.contact.torque,
+        add_contact_loads(&model.deck, &first->view, first->contact.force, first->contact.torque,
                           &on_platform, &on_uav);
-        multirotor_step(&dead, 0.01f, uav, state.uav.pilot.mixer.throttle, &on_uav);
-        landing_touch(&model, &state, &view);
+        multirotor_step(&dead, 0.01f, uav, first->uav.pilot.mixer.throttle, &on_uav);
+        landing_touch(&model, &state);
     }
-    return view.position.x;
+    return first->view.position.x;
 }
 
 TEST(feet_grip_and_slide_by_coulombs_law) {
@@ -104,7 +105,7 @@ static pad_sighting see_nothing(__attribute__((unused)) void *context,
 TEST(it_never_descends_to_a_pad_that_it_cannot_see) {
     start(ad_landing_defaults());
     assert_int_equal(fly(&(landing_eye){see_nothing, NULL}), AD_TIMEOUT);
-    assert_int_equal(state.lander.phase, AD_RENDEZVOUS);
+    assert_int_equal(first->lander.phase, AD_RENDEZVOUS);
     assert_true(isnan(state.record.touch.time_s));
 }
 
@@ -129,9 +130,9 @@ TEST(the_filter_allows_for_the_age_of_measurements) {
     start(settings);
     double worst = 0;
     for (int block = 0; !landing_fly_block(&model, &state, NULL, NULL); block++) {
-        const deck_view view = landing_view(&model, &state);
-        const vec3 truth = sub(pad_position(&model, &view), state.uav.craft.body.position);
-        const real error = level_norm(sub(pad_state(&state.lander.estimate, PAD_OFFSET), truth));
+        const deck_view view = first->view;
+        const vec3 truth = sub(pad_position(&model, &view, 0), first->uav.craft.body.position);
+        const real error = level_norm(sub(pad_state(&first->lander.estimate, PAD_OFFSET), truth));
         worst = block < 6 ? 0 : fmax(worst, error); // once the platform has settled to its speed
     }
     assert_between(worst, 0.001, 0.25);
@@ -141,7 +142,7 @@ TEST(the_filter_allows_for_the_age_of_measurements) {
 TEST(a_state_that_is_not_a_number_has_diverged) {
     start(ad_landing_defaults());
     fly_until(AD_DESCEND);
-    state.uav.pilot.observer.disturbance.x = NAN;
+    first->uav.pilot.observer.disturbance.x = NAN;
     assert_int_equal(fly(NULL), AD_DIVERGED);
 }
 

@@ -1,0 +1,116 @@
+// How landing guidance takes in measurements, and what it does about those that cannot be right.
+#ifndef AD_FLIGHT_LANDER_SENSING_H
+#define AD_FLIGHT_LANDER_SENSING_H
+
+#include "flight/lander_state.h"
+
+// Where nothing has told of the platform for so long that the estimate is only a guess.
+AD_INLINE mask out_of_touch(const ad_lander *lander, const lander_state *state) {
+    const float limit_s = 2 * lander->plan.link_lost_after_s;
+    return (state->track.unheard_s > limit_s) & (state->now.unseen_s > limit_s);
+}
+
+AD_INLINE void lander_begin_tick(const ad_lander *lander, lander_state *state,
+                                 const own_motion *own) {
+    const float dt = lander->filter.step_s;
+    const mask sane = no_longer_than(own->velocity, splat(200)) &
+                      (absolute(quat_dot(own->attitude, own->attitude) - 1.0f) < 0.1f);
+    const vec3 before = state->own.velocity;
+    state->own.velocity = pick_vec3(sane, own->velocity, before);
+    state->own.attitude = pick_quat(sane, own->attitude, state->own.attitude);
+    pad_estimate *estimate = &state->estimate;
+    pad_filter_predict(&lander->filter, estimate, &state->own);
+    const mask guessing = out_of_touch(lander, state);
+    if (any(guessing)) {
+        pad_filter_coast(&lander->filter, estimate, guessing);
+    }
+    predict_track(&state->track, dt, state->own.velocity);
+    state->now.unseen_s += dt;
+    observe_wind(&lander->leans, dt, &state->lean, estimate->up[0], state->own.velocity,
+                 sub(state->own.velocity, before));
+    update_leans(&lander->leans, dt, &state->lean, pad_state(estimate, PAD_VELOCITY),
+                 pad_state(estimate, PAD_ACCELERATION));
+    state->deck_up = up_of_lean(state->lean.deck);
+}
+
+// The path starts from where the UAV is, and as it moves.
+AD_INLINE void restart_path(const ad_lander *lander, lander_state *state, mask where) {
+    state->reference = pick_vec3(where, feet_over_pad(lander, state), state->reference);
+    state->reference_velocity =
+        pick_vec3(where, velocity_over_pad(&state->estimate), state->reference_velocity);
+}
+
+// A UAV that starts on its pad knows where that is, and so learns the GNSS disagreement.
+AD_INLINE void take_parked_fix(const ad_lander *lander, lander_state *state, mask parked) {
+    const real variance = splat(0.03f * 0.03f);
+    const pad_fix fix = {.valid = parked,
+                         .offset = scale(state->deck_up, splat(-lander->leg_m)),
+                         .variance = {variance, variance, variance}};
+    pad_filter_take_fix(&state->estimate, &fix);
+}
+
+static inline void lander_take_report(const ad_lander *lander, lander_state *state,
+                                      const platform_report *received) {
+    pad_estimate *estimate = &state->estimate;
+    const platform_report report = screen_report(&state->track, received);
+    const mask afresh = report.valid & (none_of(estimate->started) | out_of_touch(lander, state));
+    const vec3 jump = track_report(&lander->filter, &state->track, &report);
+    const mask jumped = dot(jump, jump) > 0.0f;
+    state->check.frames = pick(jumped, splat(0), state->check.frames);
+    if (any(afresh)) {
+        pad_filter_start(&lander->filter, estimate, afresh,
+                         add_scaled(report.offset, report.velocity, report.age_s), report.velocity);
+    }
+    if (any(jumped)) {
+        pad_filter_doubt_gnss(estimate, pick_vec3(afresh, vec3_zero(), jump));
+    }
+    pad_filter_take_report(&lander->filter, estimate, &report);
+    const mask parked = report.valid & (state->phase == AD_SECURE) & (state->now.in_phase_s > 0.5f);
+    if (any(parked)) {
+        take_parked_fix(lander, state, parked);
+    }
+    restart_path(lander, state, afresh);
+}
+
+// A camera that fails its check is not used again, and the estimate goes back to GNSS.
+AD_INLINE void check_fix(const ad_lander *lander, lander_state *state, const pad_fix *fix) {
+    const gnss_track *track = &state->track;
+    const ad_landing_plan *plan = &lander->plan;
+    camera_check *check = &state->check;
+    const mask refused = camera_refused(check);
+    pad_fix witnessed = *fix;
+    witnessed.valid &= track->unheard_s < plan->link_lost_after_s;
+    check_camera(check, &witnessed, add_scaled(track->offset, track->velocity, -fix->age_s),
+                 plan->check_from_m - plan->check_until_m);
+    const mask failed = camera_refused(check) & none_of(refused);
+    if (any(failed)) {
+        pad_filter_start(&lander->filter, &state->estimate, failed, track->offset, track->velocity);
+        restart_path(lander, state, failed);
+    }
+}
+
+// A first sighting moves the estimate by metres. The path moves with it, so the UAV does not jump.
+static inline void lander_take_sighting(const ad_lander *lander, lander_state *state,
+                                        const pad_sighting *sighting) {
+    pad_estimate *estimate = &state->estimate;
+    pad_fix fix = pad_fix_of(&lander->filter, estimate, sighting);
+    check_fix(lander, state, &fix);
+    fix.valid &= none_of(camera_refused(&state->check));
+    // A stray fix is dropped while the pad is being followed. Later, it is the estimate that
+    // yields.
+    const vec3 surprise = fix_surprise(estimate, &fix);
+    const mask stray = fix.valid & fix_is_stray(estimate, &fix, surprise);
+    const mask lost = state->now.unseen_s > lander->plan.lost_after_s;
+    if (any(stray & lost)) {
+        pad_filter_doubt_offset(estimate, pick_vec3(stray & lost, surprise, vec3_zero()));
+    }
+    fix.valid &= none_of(stray) | lost;
+    const vec3 before = pad_state(estimate, PAD_OFFSET);
+    pad_filter_take_fix(estimate, &fix);
+    const vec3 jump = sub(before, pad_state(estimate, PAD_OFFSET));
+    const mask far = stray | (state->now.height_sigma > 0.05f);
+    state->reference = pick_vec3(fix.valid & far, add(state->reference, jump), state->reference);
+    state->now.unseen_s = pick(fix.valid, splat(0), state->now.unseen_s);
+}
+
+#endif

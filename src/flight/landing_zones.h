@@ -1,0 +1,158 @@
+// What a landing UAV keeps out of, as barriers for the safety filter, and the way round each.
+#ifndef AD_FLIGHT_LANDING_ZONES_H
+#define AD_FLIGHT_LANDING_ZONES_H
+
+#include "flight/landing_phases.h"
+#include "flight/setpoint_guard.h"
+#include "math/obstacle.h"
+
+enum { AD_MAX_TRAFFIC = 3 };
+
+// The platform is an upright cylinder about the pad, with a shaft down to the pad. All of these
+// bound the middle of the UAV's feet, and so allow for its size.
+typedef struct ad_platform_zone {
+    float radius_m;
+    float top_m, bottom_m; // above and below the pad, while the deck is level
+    float rim_m;           // how far out is the edge that a tilt raises
+    float shaft_radius_m;
+    float level_doubt_m, height_doubt_m; // the most that the estimate of the pad can be off
+} ad_platform_zone;
+
+typedef struct ad_landing_zones {
+    ad_platform_zone platform;
+    int32_t traffic_count;
+    ad_obstacle traffic;    // about each other UAV: tall, to keep both out of each other's wash
+    float traffic_memory_s; // after which a silent one has landed
+    ad_obstacles obstacles; // fixed to the ground, which is at z = 0
+    float obstacle_margin_m;
+} ad_landing_zones;
+
+// Another UAV in flight.
+typedef struct traffic_report {
+    mask valid;
+    real age_s;
+    vec3 position; // from the pad
+    vec3 velocity; // over the ground
+    real sigma_m;
+} traffic_report;
+
+// Keeps the newest report of a UAV, carried forward to the present.
+AD_INLINE void follow_traffic(const ad_landing_zones *zones, float step_s, vec3 pad_velocity,
+                              const traffic_report *report, traffic_report *track) {
+    const mask fresh = report->valid & (report->age_s >= 0.0f) & (report->age_s <= 5.0f) &
+                       (report->sigma_m >= 0.0f) & (report->sigma_m <= 100.0f) &
+                       no_longer_than(report->position, splat(2e4f)) &
+                       no_longer_than(report->velocity, splat(100));
+    const real elapsed_s = pick(fresh, report->age_s, splat(step_s));
+    track->velocity = pick_vec3(fresh, report->velocity, track->velocity);
+    track->position = add_scaled(pick_vec3(fresh, report->position, track->position),
+                                 sub(track->velocity, pad_velocity), elapsed_s);
+    track->sigma_m = pick(fresh, report->sigma_m, track->sigma_m);
+    track->age_s = pick(fresh, splat(0), track->age_s) + elapsed_s;
+    track->valid = fresh | (track->valid & (track->age_s < zones->traffic_memory_s));
+}
+
+// The UAV is clear of the platform while it is above it, beside it, below it or in the shaft. Of
+// the faces that it is clear of, this gives the one that hinders `demanded` least.
+AD_INLINE barrier platform_barrier(const ad_guard *guard, const ad_platform_zone *zone,
+                                   const approach *now, vec3 deck_lean, vec3 pad_velocity,
+                                   vec3 demanded) {
+    const float sway = 0.12f; // of the deck about its estimated lean
+    const vec3 at = now->position, own = add(pad_velocity, now->velocity);
+    const real level_doubt = lesser(splat(zone->level_doubt_m), 3.0f * now->level_sigma);
+    const real height_doubt = lesser(splat(zone->height_doubt_m), 3.0f * now->height_sigma);
+    const real rim = height_doubt + zone->rim_m * (level_norm(deck_lean) + sway);
+    const vec3 up = {.z = splat(1)};
+    const real above = at.z - (zone->top_m + rim);
+    barrier best = barrier_at(guard, up, above, pad_velocity, own);
+    const mask settled = (above >= 0.0f) & (shortfall_at(best, demanded) <= 0.0f);
+    if (all(settled)) {
+        return best;
+    }
+    // The small offsets give a direction even on the axis.
+    const vec3 outward = {at.x + 1e-6f, at.y, splat(0)};
+    const vec3 inward = {deck_lean.x * at.z - at.x + 1e-6f, deck_lean.y * at.z - at.y, splat(0)};
+    const real out = level_norm(outward) + 1e-12f, off = level_norm(inward) + 1e-12f;
+    const mask over = at.z > height_doubt - 0.3f;
+    const real within = pick(over, zone->shaft_radius_m - off - level_doubt, splat(-1e3f));
+    const real distances[] = {out - zone->radius_m - level_doubt, -at.z - (zone->bottom_m + rim),
+                              within};
+    const vec3 normals[] = {scale(outward, 1.0f / out), scale(up, splat(-1)),
+                            scale(inward, 1.0f / off)};
+    // Clear of none, it climbs if it is surely above the deck, and otherwise moves aside.
+    const mask by_shaft = within > above;
+    const vec3 upward = pick_vec3(by_shaft, scale(add(up, normals[2]), splat(0.70710678f)), up);
+    const barrier escape =
+        barrier_at(guard, pick_vec3(over, upward, normals[0]),
+                   pick(over, greater(within, above), distances[0]), pad_velocity, own);
+    mask found = above >= 0.0f;
+    for (int face = 0; face < 3; face++) {
+        const barrier next = barrier_at(guard, normals[face], distances[face], pad_velocity, own);
+        const mask easier = shortfall_at(next, demanded) < shortfall_at(best, demanded);
+        const mask better =
+            none_of(settled) & (distances[face] >= 0.0f) & (none_of(found) | easier);
+        best = pick_barrier(better, next, best);
+        found |= better;
+    }
+    return pick_barrier(found, best, escape);
+}
+
+// An obstacle or another UAV, as the UAV meets it.
+typedef struct encounter {
+    const ad_obstacle *shape;
+    mask present;
+    vec3 point; // the UAV, in the shape's frame
+    real margin;
+    vec3 velocity; // the shape's, over the ground
+} encounter;
+
+AD_INLINE barrier encounter_barrier(const ad_guard *guard, const encounter *met,
+                                    vec3 own_velocity) {
+    vec3 offset = obstacle_offset(met->shape, met->point);
+    offset.z += 1e-6f; // the way out of the box itself is up
+    const real distance = norm(offset) + 1e-12f;
+    barrier bound =
+        barrier_at(guard, scale(offset, 1.0f / distance),
+                   distance - met->shape->radius_m - met->margin, met->velocity, own_velocity);
+    bound.least = pick(met->present, bound.least, splat(-1e6f));
+    return bound;
+}
+
+// How far the UAV has to move along the unit vector `way` to pass the shape on that side.
+AD_INLINE real detour_length(const encounter *met, vec3 way) {
+    const vec3 size = vec3_splat(met->shape->size_m);
+    const real extent =
+        0.5f * dot(size, (vec3){absolute(way.x), absolute(way.y), absolute(way.z)}) +
+        met->shape->radius_m + met->margin;
+    return extent + 0.5f - dot(way, sub(met->point, vec3_splat(met->shape->centre_m)));
+}
+
+// A barrier alone would park the UAV against a zone that lies across its path. So, as far as
+// `bound` holds `velocity` back, this turns it towards the nearest edge. Moving that way brings
+// that edge nearer still, so the choice holds without a memory.
+static inline vec3 route_round(const encounter *met, barrier bound, float speed_mps,
+                               vec3 velocity) {
+    const vec3 closing = sub(velocity, met->velocity);
+    const real speed = norm(closing) + 1e-6f;
+    const vec3 ahead = scale(closing, 1.0f / speed);
+    const vec3 across = {ahead.y + 1e-4f, -ahead.x, splat(0)};
+    const vec3 right = scale(across, 1.0f / (level_norm(across) + 1e-12f));
+    const vec3 over = cross(right, ahead);
+    const vec3 ways[] = {right, scale(right, splat(-1)), over, scale(over, splat(-1))};
+    vec3 way = right;
+    real shortest = splat(1e9f);
+    for (int i = 0; i < 4; i++) {
+        // It would rather not dive, and two UAVs that meet head-on both keep right.
+        const real length = detour_length(met, ways[i]) *
+                            pick(ways[i].z < -0.5f, splat(10), splat(i == 0 ? 1 : 1.05f));
+        way = pick_vec3(length < shortest, ways[i], way);
+        shortest = lesser(length, shortest);
+    }
+    const real held = shortfall_at(bound, velocity);
+    const real share = clamp(2.0f * held / speed, 0, 1);
+    const vec3 detour = add_scaled(met->velocity, way, lesser(splat(speed_mps), speed));
+    return pick_vec3((held > 0.0f) & (shortest > 0.0f),
+                     add_scaled(velocity, sub(detour, velocity), share), velocity);
+}
+
+#endif
