@@ -86,9 +86,7 @@ static ad_status train(const invocation *call, const ad_scenario *scenario, ad_t
 static ad_status load_recovery(const invocation *call, const scenario_options *options,
                                ad_scenario *scenario, ad_error *error) {
     ad_scenario stated;
-    AD_TRY(
-        ad_scenario_read(call->words[0], texts_of(&options->sets), (ad_texts){0}, &stated, error));
-    stated.seed = options->seed == NOT_GIVEN ? stated.seed : options->seed;
+    AD_TRY(read_scenario(call, options, &stated, error));
     const char *const law = "guidance.law=apf";
     const ad_status status =
         stated.mission == &ad_recovery_mission

@@ -15,6 +15,7 @@ static const float sync_threshold_m = 100; // e_threshold
 static const float reward_per_s = 0.2f;
 // Larger penalties swamp the critics' errors, and the policy then flies slower but no more safely.
 static const float breach_s = 20;
+static const float near_drogue_s = 7; // of braking; all of the paper's hazard is nearer
 static const float grazing_s = 1.5f;
 static const float margin_s = 0.15f; // of flight at the speed relative to the drogue
 
@@ -26,14 +27,17 @@ static float speed_of(const ad_recovery_observation *state) {
     return norm(vec3_splat(state->error + 3));
 }
 
+static float braking_time(const ad_recovery_model *model, const ad_recovery_observation *state) {
+    return sqrtf(2 * distance_of(state) / model->limits.max_acceleration_mps2);
+}
+
 // Eq. 21 in seconds: the time to cover the distance under full braking, and then to let both
 // errors decay into the capture limits. In metres, the last ten seconds would earn next to nothing.
 static float seconds_to_go(const ad_recovery_model *model, const ad_recovery_observation *state) {
     const float distance_m = distance_of(state);
     const float misses =
         distance_m / model->capture.distance_m + speed_of(state) / model->capture.speed_mps;
-    return sqrtf(2 * distance_m / model->limits.max_acceleration_mps2) +
-           0.5f * logarithm(1 + misses);
+    return braking_time(model, state) + 0.5f * logarithm(1 + misses);
 }
 
 float ad_way_to_go(ad_training_reward kind, const ad_recovery_model *model,
@@ -64,10 +68,16 @@ static ad_reward paper_terms(const ad_recovery_model *model, const ad_recovery_o
     };
 }
 
+// A breach ends the flight and its cost in time. Far down an open wake that is a minute or more,
+// so the penalty grows there, or the policy would learn to fly into the wake.
+static float breach_cost(const ad_recovery_model *model, const ad_recovery_observation *state) {
+    return breach_s + 4 * fmaxf(0, braking_time(model, state) - near_drogue_s);
+}
+
 static ad_reward timed_terms(const ad_recovery_model *model, const ad_recovery_observation *before,
                              const ad_recovery_observation *after) {
     const float flown_s = (float)(after->steps - before->steps) * model->step_s;
-    const float failure_s = after->outcome == AD_BREACH ? breach_s : 0;
+    const float failure_s = after->outcome == AD_BREACH ? breach_cost(model, after) : 0;
     return (ad_reward){
         .cost = reward_per_s * (flown_s + grazing_s * nearness(model, after) + failure_s),
         .bonus = after->outcome == AD_SUCCESS ? ad_way_to_go(AD_REWARD_TIMED, model, after) : 0,
