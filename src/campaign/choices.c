@@ -12,7 +12,9 @@ static const struct {
     const char *keys, *choice, *value;
 } ignored[] = {
     {"guidance.apf.", "guidance.law", "prl"},
+    {"guidance.apf.", "guidance.law", "min-time"},
     {"guidance.policy", "guidance.law", "apf"},
+    {"guidance.policy", "guidance.law", "min-time"},
     {"hazard.", "hazard.model", "paper"},
     {"hazard.criterion", "hazard.model", "given"},
     {"hazard.roll_share", "hazard.model", "given"},

@@ -113,7 +113,7 @@ static void print_drogue(const ad_hazard_study *study) {
 
 static void print_summary(const ad_hazard_study *study, const char *folder) {
     const ad_vortex_pair pair = ad_reported_pair(&study->air);
-    const float length_m = -ad_prism_end(&study->model->hazard);
+    const float length_m = -study->model->hazard.min_x;
     if (study->field) {
         print_field(study);
     }

@@ -129,6 +129,10 @@ static void add_edge(ad_prism *prism, ad_plane_point a, ad_plane_point b) {
     run->max_x = fmaxf(run->max_x, b.x);
     run->min_z = fminf(run->min_z, b.z);
     run->max_z = fmaxf(run->max_z, b.z);
+    prism->min_x = fminf(prism->min_x, b.x);
+    prism->max_x = fmaxf(prism->max_x, b.x);
+    prism->min_z = fminf(prism->min_z, b.z);
+    prism->max_z = fmaxf(prism->max_z, b.z);
 }
 
 ad_status ad_boundary_prism(const ad_boundary *boundary, float tolerance_m, ad_prism *prism,
@@ -145,7 +149,11 @@ ad_status ad_boundary_prism(const ad_boundary *boundary, float tolerance_m, ad_p
                        "the hazard boundary needs more than %d edges to be drawn within %g m",
                        MAX_VERTICES, tolerance_m);
     }
-    *prism = (ad_prism){.half_width = boundary->half_width_m};
+    *prism = (ad_prism){.half_width = boundary->half_width_m,
+                        .min_x = INFINITY,
+                        .max_x = -INFINITY,
+                        .min_z = INFINITY,
+                        .max_z = -INFINITY};
     for (int i = 0; i < outline.count; i++) {
         add_edge(prism, outline.vertices[i], outline.vertices[(i + 1) % outline.count]);
     }

@@ -198,30 +198,41 @@ static ad_route_box box_about(vec3 centre, vec3 half_size, float margin_m, vec3 
     return box;
 }
 
+// 1 if more of the outline crosses under the drogue than over it, otherwise -1.
+static float outwards_from(const polygon *outline, vec3 drogue) {
+    int under = 0;
+    for (int i = 0; i < outline->count; i++) {
+        const point a = corner(outline, i);
+        const point b = corner(outline, i + 1);
+        if ((a.x < drogue.x) != (b.x < drogue.x)) {
+            under += a.z + (drogue.x - a.x) * (b.z - a.z) / (b.x - a.x) < drogue.z ? 1 : -1;
+        }
+    }
+    return under > 0 ? 1 : -1;
+}
+
 static void route_round_hazard(const ad_zones_brief *brief, vec3 drogue, ad_zones *keep_out) {
+    const ad_prism *hazard = brief->hazard;
     polygon outline;
-    list_vertices(brief->hazard, &outline);
-    vec3 low = {INFINITY, -brief->hazard->half_width, INFINITY};
-    vec3 high = scale(low, -1);
-    for (int i = 0; i < outline.count; i++) {
-        const point at = outline.points[i];
-        low = (vec3){fminf(low.x, (float)at.x), low.y, fminf(low.z, (float)at.z)};
-        high = (vec3){fmaxf(high.x, (float)at.x), high.y, fmaxf(high.z, (float)at.z)};
-    }
-    const proximity nearest = straight_proximity(brief->hazard, drogue, INFINITY);
-    keep_out->boxes[0] = box_about(scale(add(low, high), 0.5f), scale(sub(high, low), 0.5f),
-                                   brief->margin_m, drogue, nearest.offset);
-    keep_out->boxes[0].berth_m =
-        2 * brief->margin_m + 0.1f * fminf(high.y, 0.5f * (high.z - low.z));
+    list_vertices(hazard, &outline);
+    const vec3 low = {hazard->min_x, -hazard->half_width, hazard->min_z};
+    const vec3 high = {hazard->max_x, hazard->half_width, hazard->max_z};
+    const vec3 off_box = sub(
+        drogue, (vec3){clamp(drogue.x, low.x, high.x), clamp(drogue.y, low.y, high.y), drogue.z});
+    const float clearance_m = straight_proximity(hazard, drogue, INFINITY).clearance;
+    const bool is_over_or_under = norm(off_box) <= 2 * brief->margin_m;
     keep_out->drogue_x_m = drogue.x;
-    keep_out->outwards = nearest.offset.z > 0 ? 1 : -1;
-    if (fabsf(nearest.offset.z) < fmaxf(fabsf(nearest.offset.x), fabsf(nearest.offset.y))) {
-        return; // the drogue is beside the hazard or off one end, where the box is close enough
-    }
-    for (int i = 0; i < outline.count; i++) {
+    keep_out->outwards =
+        outwards_from(&outline, (vec3){clamp(drogue.x, low.x + 1e-2f, high.x), 0, drogue.z});
+    ad_route_box *box = &keep_out->boxes[0];
+    *box =
+        box_about(scale(add(low, high), 0.5f), scale(sub(high, low), 0.5f), brief->margin_m, drogue,
+                  is_over_or_under ? (vec3){0, 0, keep_out->outwards * clearance_m} : off_box);
+    box->berth_m = 2 * brief->margin_m + 0.1f * fminf(high.y, 0.5f * (high.z - low.z));
+    for (int i = 0; is_over_or_under && i < outline.count; i++) {
         const float ahead_m = (float)outline.points[i].x - drogue.x;
-        const float past_m = keep_out->outwards * ((float)outline.points[i].z - drogue.z) +
-                             0.5f * fabsf(nearest.offset.z);
+        const float past_m =
+            keep_out->outwards * ((float)outline.points[i].z - drogue.z) + 0.5f * clearance_m;
         ad_dip *dip = ahead_m > 0 ? &keep_out->fore : &keep_out->aft;
         if (past_m > 0) {
             *dip = (ad_dip){fmaxf(dip->slope, past_m / fabsf(ahead_m)), fmaxf(dip->most_m, past_m)};

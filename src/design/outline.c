@@ -35,11 +35,3 @@ double ad_outline_area(const ad_outline *outline) {
     }
     return fabs(twice) / 2;
 }
-
-float ad_prism_end(const ad_prism *prism) {
-    float end_x = INFINITY;
-    for (int run = 0; run < prism->run_count; run++) {
-        end_x = lesser(end_x, prism->runs[run].min_x);
-    }
-    return end_x;
-}

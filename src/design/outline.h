@@ -15,7 +15,4 @@ void ad_cut_outline(const ad_prism *prism, float from_x, float to_x, ad_outline 
 
 double ad_outline_area(const ad_outline *outline);
 
-// The outline's least x.
-float ad_prism_end(const ad_prism *prism);
-
 #endif

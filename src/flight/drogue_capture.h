@@ -28,10 +28,9 @@ typedef struct capture_step {
 } capture_step;
 
 // The acceleration that closes a gap along one axis, no faster than `most` and than can be stopped.
-AD_INLINE real close_gap(const ad_drogue_capture *capture, real gap, real opening, float braking,
-                         real most) {
-    const real speed = stopping_value(gap, splat(0.5f * braking), 1.4f / capture->bandwidth_radps);
-    return (1.4f * capture->bandwidth_radps) * (lesser(speed, most) + opening);
+AD_INLINE real close_gap(float bandwidth_radps, real gap, real opening, float braking, real most) {
+    const real speed = stopping_value(gap, splat(0.5f * braking), 1.4f / bandwidth_radps);
+    return (1.4f * bandwidth_radps) * (lesser(speed, most) + opening);
 }
 
 // `trusted` holds where the drogue's track is fresh and the UAV is free to follow it.
@@ -65,7 +64,7 @@ AD_INLINE mask advance_phase(const ad_drogue_capture *capture, const ad_pursuit 
     return waved_off;
 }
 
-// `carried` is the acceleration of the drogue's place in the carrier's frame.
+// `carried` is the drogue's acceleration.
 AD_INLINE capture_step capture_drogue(const ad_drogue_capture *capture, const ad_pursuit *pursuit,
                                       const own_state *own, docking_error error, vec3 carried,
                                       mask trusted, drogue_capture *state) {
@@ -82,12 +81,14 @@ AD_INLINE capture_step capture_drogue(const ad_drogue_capture *capture, const ad
     const float turning = __builtin_fabsf(pursuit->carrier.turn_rate_radps);
     const real unlimited = splat(__builtin_inff());
     const vec3 wanted = {
-        close_gap(capture, pick(is_closing, splat(1e6f), gap.x - capture->standoff_m), opening.x,
+        close_gap(0.4f * capture->bandwidth_radps,
+                  pick(is_closing, splat(1e6f), gap.x - capture->standoff_m), opening.x,
                   limits->max_acceleration_mps2,
                   pick(is_closing, splat(capture->closing_mps), unlimited)),
-        close_gap(capture, gap.y, opening.y, speed * (limits->max_psi_rate_radps - turning),
+        close_gap(capture->bandwidth_radps, gap.y, opening.y,
+                  speed * (limits->max_psi_rate_radps - turning), unlimited),
+        close_gap(capture->bandwidth_radps, gap.z, opening.z, speed * limits->max_gamma_rate_radps,
                   unlimited),
-        close_gap(capture, gap.z, opening.z, speed * limits->max_gamma_rate_radps, unlimited),
     };
     return (capture_step){rates_for(own->path, sub(wanted, unforced)), waved_off};
 }

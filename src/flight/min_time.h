@@ -11,6 +11,7 @@
 enum { AD_PLAN_NODES = 12 };
 
 #define AD_STEEPEST_CUT_RAD 1.5f // across the carrier's track
+#define AD_LINGERING_RAD 0.3f    // of the carrier's turn
 
 typedef struct ad_min_time {
     float period_s;
@@ -67,18 +68,20 @@ static inline void set_distances(plan_problem *problem, const flight_plan *plan,
     vec3 place = problem->position;
     real speeds = splat(0);
     for (int node = 0; node < AD_PLAN_NODES; node++) {
+        const real time = dt * ((float)node + 0.5f);
         real values[3];
 #pragma GCC unroll 3
         for (int i = 0; i < 3; i++) {
-            values[i] = value_at(&problem->channels[i], plan->cruise[i], plan->deadline[i],
-                                 dt * ((float)node + 0.5f));
+            values[i] = value_at(&problem->channels[i], plan->cruise[i], plan->deadline[i], time);
             area[i] += values[i] * dt;
         }
         const flight_path path = {problem->end_speed + values[0], turn_of(values[2]),
                                   turn_of(values[1])};
         vec3 velocity = path_velocity(path);
         if (problem->curvature != 0) {
-            velocity.x *= track_stretch(problem->curvature, place.y + 0.5f * dt * velocity.y) /
+            const real left =
+                pick(time < plan->deadline[1], place.y + 0.5f * dt * velocity.y, way->legs[1].aim);
+            velocity.x *= track_stretch(problem->curvature, left) /
                           track_stretch(problem->curvature, problem->goal.y);
         }
         velocity.x -= problem->end_speed;
@@ -119,9 +122,13 @@ static inline void solve_channels(const ad_min_time *law, const plan_problem *pr
         least[i] = greater(least_time(&forwards[i]), splat(2 * law->period_s));
         time = greater(time, least[i] + way->legs[i].lead_s);
     }
+    // Off a curved track a UAV gains or loses ground all the time, so it does not linger there.
+    const real turning = absolute(problem->curvature * problem->end_speed) + 1e-9f;
+    const real latest[3] = {time, lesser(time, least[1] + AD_LINGERING_RAD / turning), time};
     for (int i = 0; i < 3; i++) {
         const control_channel *one = &forwards[i];
-        const real deadline = greater(least[i], time - way->legs[i].lead_s - way->legs[i].spare_s);
+        const real deadline =
+            greater(least[i], lesser(latest[i], time - way->legs[i].lead_s - way->legs[i].spare_s));
         const real cruise = cruise_for(one, deadline);
         const real braking = stopping_value(one->distance - 0.5f * law->period_s * one->value,
                                             one->rate, 1.25f * law->period_s);

@@ -8,7 +8,9 @@
 // The room may shrink with this time constant, and no faster.
 #define AD_YIELDING_S 0.15f
 // A better proof is sought once a command would use up the room within this time.
-#define AD_FORESIGHT_S 0.4f
+#define AD_FORESIGHT_S 0.3f
+
+enum { AD_GUARD_ROUNDS = 3 };
 
 typedef struct zone_proof {
     wall wall;
@@ -130,6 +132,14 @@ static inline void make_up(real shortfall, vec3 gain, const path_axes *triad,
     }
 }
 
+AD_INLINE mask is_cramped(real room, real rate) {
+    return lesser(room, room + AD_FORESIGHT_S * rate) < 0.0f;
+}
+
+AD_INLINE real shortfall_of(real room, real rate) {
+    return -room * (1 / AD_YIELDING_S) - rate;
+}
+
 // Returns where it changed the controls.
 AD_INLINE mask guard_zone(const ad_convex_zone *zone, const ad_pursuit *pursuit,
                           const relative_motion *motion, mask may_search, zone_proof *proof,
@@ -137,14 +147,13 @@ AD_INLINE mask guard_zone(const ad_convex_zone *zone, const ad_pursuit *pursuit,
     const authority can = authority_of(pursuit, motion);
     barrier bar = barrier_of(zone, proof, can, motion);
     real rate = room_rate(bar, motion, controls);
-    const mask cramped = may_search & (lesser(bar.room, bar.room + AD_FORESIGHT_S * rate) < 0.0f);
+    const mask cramped = may_search & is_cramped(bar.room, rate);
     if (any(cramped)) {
-        const relative_motion copy = *motion; // so that `motion` can stay in registers
-        improve_proof(zone, pursuit, &copy, cramped, proof);
+        improve_proof(zone, pursuit, motion, cramped, proof);
         bar = barrier_of(zone, proof, can, motion);
         rate = room_rate(bar, motion, controls);
     }
-    const real shortfall = -bar.room * (1 / AD_YIELDING_S) - rate;
+    const real shortfall = shortfall_of(bar.room, rate);
     if (any(shortfall > 0.0f)) {
         make_up(shortfall, bar.gain, &motion->triad, controls);
     }
@@ -162,32 +171,63 @@ static inline relative_motion motion_along_wake(const relative_motion *motion, f
     return along;
 }
 
-// Call it at every step, with `may_search` set about ten times a second. It returns where it
-// changed the command, which elsewhere keeps its bits.
-AD_INLINE mask filter_command(const ad_zones *keep_out, const ad_pursuit *pursuit,
-                              recovery_filter *filter, const own_state *own, mask may_search,
-                              path_rates *rates) {
+__attribute__((noinline, unused)) static mask
+guard_zones(const ad_zones *keep_out, const ad_pursuit *pursuit, recovery_filter *filter,
+            const own_state *own, mask may_search, path_rates *rates) {
     const relative_motion in_frame = motion_in_carrier_frame(pursuit, own);
+    const float curvature = keep_out->zones[0].curvature;
+    const relative_motion in_wake =
+        curvature == 0 ? in_frame : motion_along_wake(&in_frame, curvature);
     control_box controls = control_box_of(pursuit, own, *rates);
     mask acted = splat_mask(false);
-    // One zone's change can undo another's, so obstacles get a second turn, and the hazard the
-    // last.
-    for (int round = keep_out->count > 1 ? 2 : 1; round > 0; round--) {
+    // One zone's change can undo another's, so each gets several turns, and the hazard the last.
+    for (int round = 0; round < (keep_out->count > 1 ? AD_GUARD_ROUNDS : 1); round++) {
         for (int i = keep_out->count - 1; i >= 0; i--) {
-            const ad_convex_zone *zone = &keep_out->zones[i];
-            const relative_motion motion =
-                zone->curvature == 0 ? in_frame : motion_along_wake(&in_frame, zone->curvature);
-            acted |= guard_zone(zone, pursuit, &motion, may_search, &filter->proofs[i], &controls);
+            acted |= guard_zone(&keep_out->zones[i], pursuit, i == 0 ? &in_wake : &in_frame,
+                                may_search & splat_mask(round == 0), &filter->proofs[i], &controls);
         }
         if (!any(acted)) {
             return acted;
         }
-        may_search = splat_mask(false);
     }
     const path_rates changed = {controls.value[0],
                                 controls.value[1] / in_frame.triad.per_gamma_rate,
                                 controls.value[2] / in_frame.triad.per_psi_rate};
     *rates = pick_rates(acted, changed, *rates);
+    return acted;
+}
+
+// Whether guard_zones() would leave every lane as it is, which it mostly does. This finds out in
+// registers.
+AD_INLINE bool is_at_ease(const ad_zones *keep_out, const ad_pursuit *pursuit,
+                          const recovery_filter *filter, const own_state *own, mask may_search,
+                          path_rates rates) {
+    const relative_motion motion = motion_in_carrier_frame(pursuit, own);
+    const control_box controls = control_box_of(pursuit, own, rates);
+    const authority can = authority_of(pursuit, &motion);
+    for (int i = 0; i < keep_out->count; i++) {
+        const barrier bar = barrier_of(&keep_out->zones[i], &filter->proofs[i], can, &motion);
+        const real rate = room_rate(bar, &motion, &controls);
+        if (any((may_search & is_cramped(bar.room, rate)) |
+                (shortfall_of(bar.room, rate) > 0.0f))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Call it at every step, with `may_search` set about ten times a second. It returns where it
+// changed the command, which elsewhere keeps its bits.
+AD_INLINE mask filter_command(const ad_zones *keep_out, const ad_pursuit *pursuit,
+                              recovery_filter *filter, const own_state *own, mask may_search,
+                              path_rates *rates) {
+    if (keep_out->zones[0].curvature == 0 &&
+        is_at_ease(keep_out, pursuit, filter, own, may_search, *rates)) {
+        return splat_mask(false);
+    }
+    path_rates guarded = *rates;
+    const mask acted = guard_zones(keep_out, pursuit, filter, own, may_search, &guarded);
+    *rates = guarded;
     return acted;
 }
 

@@ -28,6 +28,7 @@ typedef struct recovery_pilot {
     mask filtered;  // in the last step
     whole stalling; // periods, less those of free flight since
     mask detouring;
+    real stalled_at_m; // from the goal
 } recovery_pilot;
 
 // What the pilot is told at each step, in the carrier's frame.
@@ -35,6 +36,7 @@ typedef struct pilot_inputs {
     own_state own;
     docking_error error;
     vec3 drogue_acceleration; // of its place at rest
+    vec3 swing;               // what its swinging adds to that
     mask has_track;           // the drogue's fixes are fresh, and agree with each other
 } pilot_inputs;
 
@@ -76,6 +78,8 @@ AD_INLINE void watch_progress(const ad_recovery_pilot *pilot, recovery_pilot *st
         count_of(due & stuck) - count_of(due & none_of(stuck) & (state->stalling > 0));
     const mask stalled = state->stalling >= (int)AD_STALLED_PERIODS;
     state->stalling = pick_whole(stalled, splat_whole(0), state->stalling);
+    state->stalled_at_m =
+        pick(stalled & none_of(state->detouring), norm(error.position), state->stalled_at_m);
     state->detouring |= stalled;
 }
 
@@ -84,12 +88,13 @@ AD_INLINE void replan(const ad_recovery_pilot *pilot, recovery_pilot *state, con
     const vec3 goal = add(own->position, error.position);
     const vec3 goal_velocity = sub(add(error.velocity, add(path_velocity(own->path), own->drift)),
                                    carried_velocity(pilot->pursuit.carrier, goal));
-    const own_state copy = *own; // so that `own` can stay in registers
     const min_time_decision decision =
-        decide_min_time(&pilot->min_time, &pilot->pursuit, &pilot->keep_out, &copy, goal,
+        decide_min_time(&pilot->min_time, &pilot->pursuit, &pilot->keep_out, own, goal,
                         pilot->captures ? vec3_zero() : goal_velocity, lanes, &state->plan);
     state->planned = pick_rates(lanes, decision.command, state->planned);
-    state->detouring &= decision.blocked | none_of(lanes);
+    // Half way is far enough that the law does not fall back to where it stalled.
+    state->detouring &=
+        decision.blocked | (norm(error.position) > 0.5f * state->stalled_at_m) | none_of(lanes);
 }
 
 AD_INLINE path_rates law_command(const ad_recovery_pilot *pilot,
@@ -136,9 +141,11 @@ AD_INLINE pilot_outputs fly_recovery(const ad_recovery_pilot *pilot,
     const mask due = count_step(pilot, state);
     pilot_outputs outputs = {.command = law_command(pilot, guidance, state, scales, inputs, due)};
     if (pilot->captures) {
+        // A taut cable lets the drogue move little along it, so the estimate there is mostly noise.
+        const vec3 swing = {splat(0), inputs->swing.y, inputs->swing.z};
         const capture_step step =
             capture_drogue(&pilot->capture, &pilot->pursuit, &inputs->own, inputs->error,
-                           inputs->drogue_acceleration,
+                           add(inputs->drogue_acceleration, swing),
                            inputs->has_track & none_of(state->filtered), &state->capture);
         const mask engaged = state->capture.phase != (int)AD_APPROACHING;
         outputs.command = pick_rates(engaged, step.command, outputs.command);

@@ -24,6 +24,7 @@ typedef struct ad_prism_run {
 typedef struct ad_prism {
     float half_width;
     float curvature; // of the track that x follows; 0 if it is straight
+    float min_x, max_x, min_z, max_z;
     int run_count;
     ad_prism_run runs[AD_PRISM_MAX_RUNS];
 } ad_prism;
@@ -81,7 +82,9 @@ AD_INLINE polygon_search search_polygon(const ad_prism *prism, vec3 point, real 
 
 AD_INLINE proximity straight_proximity(const ad_prism *prism, vec3 point, real reach) {
     const real beside = absolute(point.y) - prism->half_width;
-    const mask wanted = beside < reach;
+    const real to_box = square(point.x - clamp(point.x, prism->min_x, prism->max_x)) +
+                        square(point.z - clamp(point.z, prism->min_z, prism->max_z));
+    const mask wanted = (beside < reach) & (to_box <= square(reach));
     if (!any(wanted)) {
         return (proximity){reach, vec3_zero()};
     }

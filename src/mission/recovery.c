@@ -172,11 +172,11 @@ static ad_status prepare_sensor(const ad_recovery_settings *settings, ad_recover
                            ad_spells_of(faults->jump_share, faults->jump_s, period_s),
                            faults->jump_m,
                            {faults->bias_m[0], faults->bias_m[1], faults->bias_m[2]}};
-    // The tracker lags a steady acceleration by this much.
+    // About how far the tracker falls behind a sudden acceleration.
     const float lag_m = settings->guidance.drogue_acceleration_mps2 * period_s /
                         realism->tracker.velocity_gain_per_s;
     realism->watch =
-        (ad_track_watch){fmaxf(settings->capture.distance_m, 8 * sensor->noise_m + 5 * lag_m),
+        (ad_track_watch){fmaxf(settings->capture.distance_m, 8 * sensor->noise_m + 3 * lag_m),
                          period_s + 0.2f, 0.5f};
     return AD_OK;
 }

@@ -96,6 +96,11 @@ static ad_status place_towed(const ad_recovery_settings *settings, ad_recovery_m
     ad_cable *cable = &model->realism.cable;
     AD_TRY(ad_recovery_hang_cable(settings, model, cable, error));
     memcpy(model->drogue_m, cable->rest_m[cable->tow.link_count], sizeof model->drogue_m);
+    if (isnan(settings->cable.length_m) && cable->link_m * (float)cable->tow.link_count < 0.5f) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "cable.length_m: cable.tow_point_m is clear of the hazard already, so "
+                       "`auto` gives no cable; state a length");
+    }
     const float substeps = ceilf(settings->step_s / ad_cable_step_limit(cable));
     if (!(substeps <= MAX_SUBSTEPS)) {
         return AD_FAIL(error, AD_BAD_INPUT,

@@ -228,48 +228,48 @@ AD_INLINE real effort_of(const ad_point_mass_limits *limits, path_rates rates) {
            square(rates.psi * (1 / limits->max_psi_rate_radps));
 }
 
-AD_INLINE pilot_inputs sense(const ad_recovery_model *model, const recovery_state *state,
-                             const point_mass *uav, bool ideal) {
-    pilot_inputs inputs = {{.position = uav->position, .path = uav->path, .gamma = uav->gamma},
-                           sensed_error(model, state, uav, ideal),
-                           carried_acceleration(model->carrier, vec3_splat(model->drogue_m)),
-                           splat_mask(true)};
+// In the ideal case it leaves alone the inputs that are always zero.
+AD_INLINE void sense(const ad_recovery_model *model, const recovery_state *state,
+                     const point_mass *uav, bool ideal, pilot_inputs *inputs) {
+    const realism_state *realism = &state->realism;
+    own_state *own = &inputs->own;
+    own->position = ideal ? uav->position : add(uav->position, realism->misplacement);
+    own->path = uav->path;
+    own->gamma = uav->gamma;
+    inputs->error = sensed_error(model, state, uav, ideal);
+    inputs->drogue_acceleration = carried_acceleration(model->carrier, vec3_splat(model->drogue_m));
     if (!ideal) {
-        const realism_state *realism = &state->realism;
-        inputs.own =
-            (own_state){add(uav->position, realism->misplacement),
-                        uav->path,
-                        uav->gamma,
-                        achievable_rates(&model->limits, uav, realism->controls, model->step_s),
-                        realism->drift,
-                        realism->buffet};
-        inputs.has_track = splat_mask(!model->realism.has_sensor) |
-                           is_trusted(&model->realism.watch, &realism->health);
+        own->controls = achievable_rates(&model->limits, uav, realism->controls, model->step_s);
+        own->drift = realism->drift;
+        own->buffet = realism->buffet;
+        inputs->swing = sensed_drogue(&model->realism, realism).acceleration;
+        inputs->has_track = splat_mask(!model->realism.has_sensor) |
+                            is_trusted(&model->realism.watch, &realism->health);
     }
-    return inputs;
 }
 
-static pilot_outputs ram(const ad_recovery_model *model, recovery_state *state, own_state own,
-                         whole steps) {
+static pilot_outputs ram(const ad_recovery_model *model, recovery_state *state,
+                         const own_state *own, whole steps) {
     recovery_pilot *pilot = &state->pilot;
     const mask due = count_step(&model->pilot, pilot);
     if (any(due)) {
         pilot->planned = pick_rates(
-            due, ramming_command(&model->pilot, &own, state->realism.key, steps), pilot->planned);
+            due, ramming_command(&model->pilot, own, state->realism.key, steps), pilot->planned);
     }
     pilot_outputs outputs = {.command = pilot->planned};
-    outputs.filtered = guard_command(&model->pilot, pilot, &own, due, &outputs.command);
+    outputs.filtered = guard_command(&model->pilot, pilot, own, due, &outputs.command);
     return outputs;
 }
 
 AD_INLINE path_rates steer(const ad_recovery_model *model, recovery_state *state,
-                           recovery_flight *flight, field_scales scales, bool ideal) {
+                           recovery_flight *flight, field_scales scales, pilot_inputs *inputs,
+                           bool ideal) {
     const point_mass *uav = &flight->uav;
-    const pilot_inputs inputs = sense(model, state, uav, ideal);
+    sense(model, state, uav, ideal, inputs);
     const pilot_outputs outputs =
         model->guidance.law == AD_LAW_RAM
-            ? ram(model, state, inputs.own, flight->steps)
-            : fly_recovery(&model->pilot, &model->guidance, &state->pilot, scales, &inputs);
+            ? ram(model, state, &inputs->own, flight->steps)
+            : fly_recovery(&model->pilot, &model->guidance, &state->pilot, scales, inputs);
     flight->filtered_steps += count_of(outputs.filtered);
     flight->wave_offs += count_of(outputs.waved_off);
     const path_rates rates = achievable_rates(&model->limits, uav, outputs.command, model->step_s);
@@ -284,9 +284,10 @@ AD_INLINE void fly_steps(const ad_recovery_model *restrict model, recovery_state
                          field_scales scales, const ad_tracer *tracer, bool ideal) {
     const bool tracing = AD_LANES == 1 && tracer;
     recovery_flight flight = state->flight;
+    pilot_inputs inputs = {0};
     flight.recent_clearance = watched_clearance(model);
     for (int32_t i = 0; i < model->block_steps && any(state->outcome == (int)AD_FLYING); i++) {
-        const path_rates rates = steer(model, state, &flight, scales, ideal);
+        const path_rates rates = steer(model, state, &flight, scales, &inputs, ideal);
         if (tracing) {
             trace_row(model, state, flight, scales, rates, tracer);
         }

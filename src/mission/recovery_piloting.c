@@ -7,6 +7,16 @@
 
 static const float period_s = 0.1f;
 
+// A gust moves the UAV before its controls can answer.
+static float margin_for(const ad_recovery_model *model, float clearance_m) {
+    const ad_recovery_realism *realism = &model->realism;
+    const float gust_mps = realism->gusts.point_count > 0 ? realism->gusts.dryden.sigma_mps[2] : 0;
+    const float buffet_mps2 = gust_mps * model->carrier.speed_mps * realism->lift_per_m;
+    const float answer_s = model->pilot.pursuit.lag_s + AD_REACTION_S + AD_YIELDING_S;
+    return fminf(fminf(1, 0.1f * clearance_m) + 1.5f * buffet_mps2 * square(answer_s),
+                 0.6f * clearance_m);
+}
+
 static ad_status prepare_zones(const ad_recovery_settings *settings, ad_recovery_model *model,
                                ad_error *error) {
     AD_TRY(ad_check_obstacles(&settings->obstacles, error));
@@ -18,7 +28,7 @@ static ad_status prepare_zones(const ad_recovery_settings *settings, ad_recovery
     }
     const float stated_m = settings->safety.margin_m;
     const float error_m = settings->sensor.carrier_error_m;
-    const float margin_m = (isnan(stated_m) ? fminf(1, 0.1f * clearance_m) : stated_m) + error_m;
+    const float margin_m = (isnan(stated_m) ? margin_for(model, clearance_m) : stated_m) + error_m;
     const ad_zones_brief brief = {&model->hazard, &settings->obstacles, model->drogue_m, margin_m,
                                   track_curvature(&model->pilot.pursuit)};
     const bool has_way = ad_design_zones(&brief, &model->pilot.keep_out);
@@ -52,7 +62,7 @@ static ad_drogue_capture capture_for(const ad_recovery_settings *settings, float
         .standoff_m = standoff_m,
         .closing_mps = speed_mps,
         .tolerance_m = closing->tolerance * rule->distance_m,
-        .closing_slack_mps = 0.4f * (rule->max_closing_mps - rule->min_closing_mps),
+        .closing_slack_mps = 0.5f * (rule->max_closing_mps - rule->min_closing_mps),
         .bandwidth_radps = closing->bandwidth_radps,
     };
 }

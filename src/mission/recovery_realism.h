@@ -49,7 +49,7 @@ typedef struct realism_state {
 
 AD_INLINE drogue_track true_drogue(const ad_recovery_realism *model, const realism_state *state) {
     const int last = model->cable.tow.link_count;
-    return (drogue_track){state->cable.position[last], state->cable.velocity[last]};
+    return (drogue_track){state->cable.position[last], state->cable.velocity[last], vec3_zero()};
 }
 
 AD_INLINE drogue_track sensed_drogue(const ad_recovery_realism *model, const realism_state *state) {

@@ -232,10 +232,10 @@ static const ad_param safety[] = {
     AD_FLAG(
         ad_recovery_safety, filter,
         "changes any law's command as little as keeps the UAV out of the hazard and the obstacles"),
-    AD_NUMBER(
-        ad_recovery_safety, margin_m, 0.001f, 1000,
-        "how far out the filter keeps it; auto is a tenth of the drogue's clearance, up to 1 m",
-        .word = "auto"),
+    AD_NUMBER(ad_recovery_safety, margin_m, 0.001f, 1000,
+              "how far out the filter keeps it; auto is a tenth of the drogue's clearance, up to 1 "
+              "m, and more in turbulence",
+              .word = "auto"),
     {0},
 };
 
@@ -335,7 +335,7 @@ ad_recovery_settings ad_recovery_defaults(void) {
         .guidance = {.law = AD_LAW_MIN_TIME,
                      .reserve = 0.04f,
                      .closing = {true, NAN, NAN, 0.8f, 7},
-                     .drogue_acceleration_mps2 = 2,
+                     .drogue_acceleration_mps2 = 1,
                      .apf = {{0.6f, 0.6f, 0.6f},
                              {0.12f, 0.12f, 0.2f},
                              {0.05f, 0.05f, 0.05f},

@@ -194,7 +194,7 @@ static void draw_side(FILE *stream, const ad_hazard_study *study, const view *pl
     fprintf(stream,
             "<text class='title' x='%d' y='%.1f'>From the right: the worst air across the "
             "track. The hazard ends %.0f m aft.</text>\n",
-            MARGIN, plot->top_px - 10, -ad_prism_end(&model->hazard));
+            MARGIN, plot->top_px - 10, -model->hazard.min_x);
     draw_air(stream, plot);
     draw_box(stream, plot, "carrier", (ad_plane_point){shape->tail_x_m, shape->axis_z_m - radius_m},
              (ad_plane_point){shape->nose_x_m, shape->axis_z_m + radius_m}, radius_m);

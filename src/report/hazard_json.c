@@ -61,7 +61,7 @@ json_t *ad_hazard_json(const ad_hazard_study *study) {
     const ad_recovery_model *model = study->model;
     const ad_boundary *boundary = &study->boundary;
     const ad_vortex_pair pair = ad_reported_pair(&study->air);
-    const float length_m = -ad_prism_end(&model->hazard);
+    const float length_m = -model->hazard.min_x;
     const vec3 swing = study->swing_m;
     ad_outline outline;
     ad_cut_outline(&model->hazard, -AD_OPEN_TAIL_M, INFINITY, &outline);

@@ -150,7 +150,7 @@ TEST(the_tail_closes_only_where_the_wake_is_bearable) {
     assert_true(clearance(&open, (vec3){-5000, 15, 20}) > 0);
     rule.tolerance.crossflow_mps = 20;
     const ad_prism closed = prism_around(&air, &rule);
-    assert_between(ad_prism_end(&closed), -40, -22);
+    assert_between(closed.min_x, -40, -22);
 }
 
 TEST(in_a_turn_the_tail_follows_the_track) {
