@@ -15,6 +15,7 @@ typedef struct paired_moments {
 } paired_moments;
 
 typedef struct camera_check {
+    real doubts; // frames in a row at which it has seemed turned
     real frames; // 0 starts the moments afresh
     paired_moments level, height;
     mask facing_right, sized_right;
@@ -46,7 +47,9 @@ AD_INLINE void judge_facing(camera_check *check, mask where) {
                                   0.7f * level->seen_variance * level->expected_variance);
     const mask straight = absolute(level->across) < most_turn * level->along;
     const mask open = related & none_of(check->facing_right);
-    check->turned |= open & none_of(straight) & (level->expected_variance > 0.6f * 0.6f);
+    const mask askew = open & none_of(straight) & (level->expected_variance > 0.6f * 0.6f);
+    check->doubts = pick(where, pick(askew, check->doubts + 1.0f, splat(0)), check->doubts);
+    check->turned |= check->doubts >= 60.0f;
     check->facing_right |= open & straight & (level->expected_variance > 0.3f * 0.3f);
 }
 

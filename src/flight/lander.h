@@ -19,15 +19,22 @@ static inline void lander_reset(const ad_lander *lander, lander_state *state,
     pad_filter_reset(&lander->filter, &state->estimate, own);
 }
 
-// Standing on the deck with its rotors still, the UAV is held by its feet against the deck's tilt,
-// less the drag of its body. A gust may change that drag before the deck has tilted to match.
+// The UAV needs lean to spare for gusts, and a deck whose tilt it can match. Standing on that with
+// its rotors still, the UAV is held by its feet against the deck's tilt, less the drag of its body.
+// A gust may change that drag before the deck has tilted to match.
 AD_INLINE mask too_rough(const ad_lander *lander, const lander_state *state) {
     const lean_estimate *lean = &state->lean;
     const real tilt = level_norm(lean->deck);
     const real drag = lander->leans.uav.quadratic * square(lean->airspeed);
-    const real slip = absolute(tilt - drag) + drag;
-    return (level_square(lean->uav) > square(splat(lander->envelope.uav_lean))) |
-           (slip > lander->envelope.grip);
+    const real gust = root(lean->gust_square);
+    const mask low = (state->phase == AD_TOUCH_DOWN) |
+                     ((state->phase == AD_DESCEND) & (state->now.position.z < 1.0f));
+    const real needed =
+        greater(level_norm(lean->uav) + gust, pick(low, level_norm(lean->held), splat(0)));
+    const real mismatch = lander->envelope.mismatch * (1.0f + dot(lean->uav, lean->deck));
+    return (needed > lander->envelope.uav_lean) |
+           (absolute(tilt - drag) + drag + gust > lander->envelope.grip) |
+           (level_square(sub(lean->uav, lean->deck)) > square(mismatch));
 }
 
 AD_INLINE void update_alarm(const ad_lander *lander, lander_state *state) {
@@ -48,6 +55,9 @@ AD_INLINE void update_approach(const ad_lander *lander, lander_state *state) {
     now->position = feet_over_pad(lander, state);
     now->velocity =
         add_scaled(now->velocity, sub(velocity_over_pad(&state->estimate), now->velocity),
+                   splat(dt / (dt + smoothing_s)));
+    now->slip =
+        add_scaled(now->slip, sub(sub(state->own.velocity, state->last_velocity), now->slip),
                    splat(dt / (dt + smoothing_s)));
     now->axis = state->lean.uav;
     now->off_centre = level_norm(sub(now->position, on_axis(now, now->position.z)));
@@ -108,6 +118,7 @@ static inline setpoint lander_guide(const ad_lander *lander, lander_state *state
     if (lander->guarded) {
         guard_path(lander, state, barriers, count, started & (power >= 1.0f), &wanted);
     }
+    state->last_velocity = wanted.velocity;
     return (setpoint){pick_vec3(started, wanted.position_error, vec3_zero()),
                       pick_vec3(started, wanted.velocity, vec3_zero()),
                       pick_vec3(started, wanted.acceleration, vec3_zero()), power};

@@ -18,6 +18,7 @@ AD_INLINE void lander_begin_tick(const ad_lander *lander, lander_state *state,
     const vec3 before = state->own.velocity;
     state->own.velocity = pick_vec3(sane, own->velocity, before);
     state->own.attitude = pick_quat(sane, own->attitude, state->own.attitude);
+    state->own.rate = pick_vec3(no_longer_than(own->rate, splat(100)), own->rate, vec3_zero());
     pad_estimate *estimate = &state->estimate;
     pad_filter_predict(&lander->filter, estimate, &state->own);
     const mask guessing = out_of_touch(lander, state);
@@ -52,17 +53,17 @@ AD_INLINE void take_parked_fix(const ad_lander *lander, lander_state *state, mas
 static inline void lander_take_report(const ad_lander *lander, lander_state *state,
                                       const platform_report *received) {
     pad_estimate *estimate = &state->estimate;
-    const platform_report report = screen_report(&state->track, received);
-    const mask afresh = report.valid & (none_of(estimate->started) | out_of_touch(lander, state));
-    const vec3 jump = track_report(&lander->filter, &state->track, &report);
-    const mask jumped = dot(jump, jump) > 0.0f;
-    state->check.frames = pick(jumped, splat(0), state->check.frames);
-    if (any(afresh)) {
-        pad_filter_start(&lander->filter, estimate, afresh,
-                         add_scaled(report.offset, report.velocity, report.age_s), report.velocity);
-    }
-    if (any(jumped)) {
-        pad_filter_doubt_gnss(estimate, pick_vec3(afresh, vec3_zero(), jump));
+    gnss_track *track = &state->track;
+    const mask stale = none_of(estimate->started) | out_of_touch(lander, state);
+    platform_report report = screen_report(&lander->filter, track, received);
+    report.valid =
+        track_report(&lander->filter, track, &report, 2 * lander->plan.link_lost_after_s);
+    const mask afresh = report.valid & stale;
+    const mask resumed = report.valid & (track->reports == 2.0f);
+    if (any(afresh | resumed)) {
+        pad_filter_start(&lander->filter, estimate, afresh, track->offset, track->velocity);
+        pad_filter_rebase_gnss(estimate, resumed & none_of(stale), track->offset);
+        state->check.frames = pick(resumed, splat(0), state->check.frames);
     }
     pad_filter_take_report(&lander->filter, estimate, &report);
     const mask parked = report.valid & (state->phase == AD_SECURE) & (state->now.in_phase_s > 0.5f);
@@ -79,7 +80,7 @@ AD_INLINE void check_fix(const ad_lander *lander, lander_state *state, const pad
     camera_check *check = &state->check;
     const mask refused = camera_refused(check);
     pad_fix witnessed = *fix;
-    witnessed.valid &= track->unheard_s < plan->link_lost_after_s;
+    witnessed.valid &= track_confirmed(track) & (track->unheard_s < plan->link_lost_after_s);
     check_camera(check, &witnessed, add_scaled(track->offset, track->velocity, -fix->age_s),
                  plan->check_from_m - plan->check_until_m);
     const mask failed = camera_refused(check) & none_of(refused);

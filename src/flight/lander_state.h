@@ -10,6 +10,7 @@
 // Beyond these leans the air is too rough to land in.
 typedef struct ad_landing_envelope {
     float uav_lean; // leaves the UAV too little to manoeuvre with
+    float mismatch; // between its tilt and the deck's, in rad
     float grip;     // the deck's friction
 } ad_landing_envelope;
 
@@ -21,7 +22,7 @@ typedef struct ad_lander {
     ad_guard guard;
     ad_landing_zones zones;
     int32_t guarded, checks_camera, starts_on_deck; // 0 or 1
-    float leg_m;
+    float leg_m, foot_m; // its feet are this far below its centre, and out from it
     float acceleration_mps2;
     float path_gain;       // 1/s: how the path closes the last of a distance
     float fade_s, spool_s; // from contact to stopped motors, and from those to lift-off
@@ -46,6 +47,7 @@ typedef struct lander_state {
     own_motion own;                     // the last that was in range
     vec3 place;
     lean_estimate lean;
+    vec3 last_velocity; // of the last setpoint
     vec3 deck_up;
     real rough_s; // for how much longer the air counts as too rough
     gnss_track track;

@@ -49,9 +49,11 @@ AD_INLINE vec3 advance_path(const ad_lander *lander, lander_state *state, vec3 w
 // centre, at rest, and accelerating by just that much.
 AD_INLINE void match_deck_tilt(const ad_lander *lander, const lander_state *state,
                                setpoint *wanted) {
-    const float tolerated = 0.07f, most = 0.12f, rate = 2 * AD_PI;
+    const float tolerated = 0.07f, most = 0.16f, rate = 2 * AD_PI;
     const vec3 mismatch = sub(state->lean.deck, state->lean.uav);
-    const real left_s = greater(splat(0), state->reference.z * (1 / lander->plan.touchdown_mps));
+    // The first foot is down a little before the middle of them.
+    const real gap = state->reference.z - lander->foot_m * tolerated;
+    const real left_s = greater(splat(0), gap * (1 / lander->plan.touchdown_mps));
     const mask swaying = (state->phase == AD_TOUCH_DOWN) & (left_s < 1.0f) &
                          (level_square(mismatch) > tolerated * tolerated);
     if (!any(swaying)) {
@@ -61,7 +63,7 @@ AD_INLINE void match_deck_tilt(const ad_lander *lander, const lander_state *stat
     const vec3 push = scale(level_limited(excess, splat(most)), splat(AD_GRAVITY_MPS2));
     const turn now = turn_of(rate * left_s);
     // The attitude follows late, so it is asked for early.
-    const turn soon = turn_of(rate * greater(splat(0), left_s - 0.4f * lander->guard.lag_s));
+    const turn soon = turn_of(rate * greater(splat(0), left_s - 0.45f * lander->guard.lag_s));
     wanted->position_error = pick_vec3(
         swaying, add_scaled(wanted->position_error, push, (1.0f - now.cos) / (rate * rate)),
         wanted->position_error);

@@ -49,6 +49,7 @@ typedef struct approach {
     vec3 position, velocity; // of the feet, relative to the pad
     // The funnel leans as the UAV does, which keeps the pad in the middle of the camera's view.
     vec3 axis;
+    vec3 slip;       // its velocity, less the setpoint's
     real off_centre; // level distance from that axis
     real over_deck;  // height over the plane of the tilted deck
     real level_sigma, height_sigma;
@@ -97,8 +98,9 @@ AD_INLINE whole next_on_approach(const ad_landing_plan *plan, const approach *no
                          (level_square(now->velocity) < 0.15f * 0.15f);
     const mask drifted = now->off_centre > 2.0f * funnel;
     const mask overdue = now->in_phase_s > 2 + 2 * plan->gate_height_m / plan->touchdown_mps;
-    const mask too_low = (height < 0.3f * plan->gate_height_m) |
-                         (drifted & (height < plan->gate_height_m)) |
+    const mask slipping = level_square(now->slip) > 0.25f * 0.25f;
+    const mask too_low = (now->over_deck < 0.3f * plan->gate_height_m) |
+                         (drifted & (now->over_deck < 2 * plan->gate_height_m)) |
                          (none_of(now->trusted) & (height < plan->check_until_m));
     const mask called_off = now->alarmed | now->away;
     const mask given_up = called_off | too_low | (now->unseen_s > plan->lost_after_s);
@@ -111,7 +113,7 @@ AD_INLINE whole next_on_approach(const ad_landing_plan *plan, const approach *no
         {AD_DESCEND, AD_GO_AROUND, given_up},
         {AD_TOUCH_DOWN, AD_DESCEND, none_of(seen) & (height > 0.85f * plan->gate_height_m)},
         {AD_TOUCH_DOWN, AD_GO_AROUND,
-         overdue | ((drifted | called_off) & (now->over_deck > 0.05f))},
+         overdue | ((drifted | slipping | called_off) & (now->over_deck > 0.05f))},
         {AD_TOUCH_DOWN, AD_SECURE, now->stalled_s > 0.05f},
     };
     return follow_transitions(rows, sizeof rows / sizeof rows[0], phase, phase);

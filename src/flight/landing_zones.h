@@ -74,17 +74,19 @@ AD_INLINE barrier platform_barrier(const ad_guard *guard, const ad_platform_zone
     const vec3 inward = {deck_lean.x * at.z - at.x + 1e-6f, deck_lean.y * at.z - at.y, splat(0)};
     const real out = level_norm(outward) + 1e-12f, off = level_norm(inward) + 1e-12f;
     const mask over = at.z > height_doubt - 0.3f;
-    const real within = pick(over, zone->shaft_radius_m - off - level_doubt, splat(-1e3f));
+    const real leaving = greater(splat(0), -dot(inward, now->slip) / off);
+    const real within =
+        pick(over, zone->shaft_radius_m - off - level_doubt - guard->lag_s * leaving, splat(-1e3f));
     const real distances[] = {out - zone->radius_m - level_doubt, -at.z - (zone->bottom_m + rim),
                               within};
     const vec3 normals[] = {scale(outward, 1.0f / out), scale(up, splat(-1)),
                             scale(inward, 1.0f / off)};
-    // Clear of none, it climbs if it is surely above the deck, and otherwise moves aside.
-    const mask by_shaft = within > above;
-    const vec3 upward = pick_vec3(by_shaft, scale(add(up, normals[2]), splat(0.70710678f)), up);
+    // Clear of none, it climbs if it is surely above the deck, and otherwise moves aside. It does
+    // not make for the shaft: a gust that has blown it out may leave it no lean to spare.
+
     const barrier escape =
-        barrier_at(guard, pick_vec3(over, upward, normals[0]),
-                   pick(over, greater(within, above), distances[0]), pad_velocity, own);
+        barrier_at(guard, pick_vec3(over, up, normals[0]),
+                   pick(over, greater(8.0f * within, above), distances[0]), pad_velocity, own);
     mask found = above >= 0.0f;
     for (int face = 0; face < 3; face++) {
         const barrier next = barrier_at(guard, normals[face], distances[face], pad_velocity, own);

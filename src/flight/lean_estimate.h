@@ -17,9 +17,11 @@ typedef struct ad_lean_model {
 } ad_lean_model;
 
 typedef struct lean_estimate {
-    vec3 wind;
-    real airspeed;  // the platform's
-    vec3 uav, deck; // when the UAV keeps pace with the platform
+    vec3 wind, mean_wind;
+    real gust_square; // the mean square of the lean that gusts ask for
+    vec3 held;        // the UAV's lean over the last moment
+    real airspeed;    // the platform's
+    vec3 uav, deck;   // when the UAV keeps pace with the platform
 } lean_estimate;
 
 AD_INLINE real lean_per_speed(ad_drag_lean drag, real airspeed) {
@@ -33,13 +35,18 @@ AD_INLINE void observe_wind(const ad_lean_model *model, float step_s, lean_estim
     const float smoothing_s = 1;
     const vec3 air = sub(velocity, lean->wind);
     const real airspeed = level_norm(air);
-    const vec3 spare = add_scaled(scale(up, 1.0f / greater(splat(0.5f), up.z)), air,
-                                  -lean_per_speed(model->uav, airspeed));
+    const vec3 now = scale(up, 1.0f / greater(splat(0.5f), up.z));
+    const vec3 spare = add_scaled(now, air, -lean_per_speed(model->uav, airspeed));
     const vec3 unexplained =
         add_scaled(scale(gained, splat(1 / AD_GRAVITY_MPS2)), spare, splat(-step_s));
-    const real gain = 1.0f / (smoothing_s * lean_per_speed(model->uav, 2.0f * airspeed));
+    const real slope = lean_per_speed(model->uav, 2.0f * airspeed);
+    const real gain = 1.0f / (smoothing_s * slope);
     lean->wind.x += gain * unexplained.x;
     lean->wind.y += gain * unexplained.y;
+    const vec3 gust = sub(lean->wind, lean->mean_wind);
+    lean->mean_wind = add_scaled(lean->mean_wind, gust, splat(step_s / 2));
+    lean->gust_square += (level_square(gust) * square(slope) - lean->gust_square) * (step_s / 5);
+    lean->held = add_scaled(lean->held, sub(now, lean->held), splat(step_s / 0.3f));
 }
 
 AD_INLINE void update_leans(const ad_lean_model *model, float step_s, lean_estimate *lean,

@@ -32,6 +32,7 @@ typedef struct ad_pad_filter {
     float max_range_m; // of a sighting that is believed
     // Standard deviations
     float velocity_sigma_mps, attitude_sigma_rad, gnss_sigma_m;
+    float latency_sigma_s; // of a frame's true age, about its stated one
     float disagreement_sigma_m[3];
     // Variances gained in a second, by the pad's velocity and acceleration and by the disagreement
     float jostle_m2ps3, manoeuvre_m2ps5, drift_m2ps;
@@ -48,7 +49,8 @@ typedef struct pad_estimate {
     mask started; // by the first report
     axis_estimate axis[3];
     vec3 own_velocity;
-    vec3 travel[AD_HISTORY_TICKS];                        // the UAV's, since each past tick
+    real rocking;                  // the mean square of the UAV's roll and pitch rates
+    vec3 travel[AD_HISTORY_TICKS]; // the UAV's, since each past tick
     vec3 forward[AD_HISTORY_TICKS], up[AD_HISTORY_TICKS]; // its axes at each
 } pad_estimate;
 
@@ -94,6 +96,7 @@ static inline void pad_filter_predict(const ad_pad_filter *filter, pad_estimate 
     const vec3 travel =
         scale(add(estimate->own_velocity, own->velocity), splat(0.5f * filter->step_s));
     estimate->own_velocity = own->velocity;
+    estimate->rocking += (level_square(own->rate) - estimate->rocking) * (filter->step_s / 0.5f);
     predict_axis(filter, &estimate->axis[0], travel.x);
     predict_axis(filter, &estimate->axis[1], travel.y);
     predict_axis(filter, &estimate->axis[2], travel.z);
@@ -185,11 +188,12 @@ static inline void pad_filter_coast(const ad_pad_filter *filter, pad_estimate *e
 }
 
 // Puts a jump of the GNSS positions down to their disagreement, so that the offset does not move.
-static inline void pad_filter_doubt_gnss(pad_estimate *estimate, vec3 jump) {
-    const real by[3] = {jump.x, jump.y, jump.z};
+static inline void pad_filter_rebase_gnss(pad_estimate *estimate, mask where, vec3 by_gnss) {
+    const real offsets[3] = {by_gnss.x, by_gnss.y, by_gnss.z};
     for (int i = 0; i < 3; i++) {
-        estimate->axis[i].mean[PAD_DISAGREEMENT] += by[i];
-        estimate->axis[i].covariance[3][3] += pick(dot(jump, jump) > 0.0f, splat(1), splat(0));
+        real *mean = estimate->axis[i].mean;
+        mean[PAD_DISAGREEMENT] = pick(where, offsets[i] - mean[PAD_OFFSET], mean[PAD_DISAGREEMENT]);
+        estimate->axis[i].covariance[3][3] += pick(where, splat(1), splat(0));
     }
 }
 
@@ -246,8 +250,13 @@ AD_INLINE pad_fix pad_fix_of(const ad_pad_filter *filter, const pad_estimate *es
     const vec3 ray = to_world(&then, position);
     const real range2 = dot(ray, ray);
     const real floor_m2 = splat(0.003f * 0.003f); // for the travel, and the mounting
+    // A frame older than it says is turned by the wrong attitude. Unless it counted for less while
+    // the UAV rocks, the UAV would chase that error and rock the more.
+    const float usual_rocking = 0.15f;
+    const real mistimed = greater(splat(0), estimate->rocking - usual_rocking) *
+                          (filter->latency_sigma_s * filter->latency_sigma_s);
     const real across =
-        floor_m2 + range2 * (square(sighting->bearing_sigma_rad) +
+        floor_m2 + range2 * (square(sighting->bearing_sigma_rad) + mistimed +
                              filter->attitude_sigma_rad * filter->attitude_sigma_rad);
     const real along = square(sighting->range_sigma_m) / range2;
     return (pad_fix){

@@ -17,6 +17,7 @@ static void design_filter(const ad_landing_model *model, ad_pad_filter *filter) 
     for (int axis = 0; axis < 3; axis++) {
         filter->disagreement_sigma_m[axis] = 0.1f + sensors->gnss_disagreement_m[axis] / sqrtf(3);
     }
+    filter->latency_sigma_s = 0.15f;
     filter->jostle_m2ps3 = 0.002f;
     filter->manoeuvre_m2ps5 = 0.006f;
     filter->drift_m2ps = 0.003f;
@@ -74,12 +75,16 @@ static ad_landing_plan plan_of(const ad_landing_model *model) {
     return plan;
 }
 
+static float foot_reach_m(const ad_deck *deck) {
+    return sqrtf(square(deck->foot_offset_m[0]) + square(deck->foot_offset_m[1]));
+}
+
 // In the shaft the feet are over the deck, and the rotors clear of a neighbour's.
 static ad_platform_zone platform_zone_of(const ad_landing_model *model) {
     const ad_landing_settings *settings = &model->settings;
     const ad_landing_deck *deck = &settings->deck;
     const float reach_m = model->uav.pilot.frame.reach_m;
-    const float *foot_m = model->deck.foot_offset_m;
+
     const bool neighbours = settings->fleet.count > 1;
     const float rim_m =
         fmaxf(deck->radius_m, model->platform.pilot.frame.reach_m + deck->keep_out_margin_m) +
@@ -88,7 +93,7 @@ static ad_platform_zone platform_zone_of(const ad_landing_model *model) {
         fminf(deck->radius_m,
               fmaxf(model->zones.zones_from_m,
                     deck->height_m > deck->keep_out_height_m ? deck->radius_m : 0)) -
-        deck->pad_ring_m - sqrtf(square(foot_m[0]) + square(foot_m[1]));
+        deck->pad_ring_m - foot_reach_m(&model->deck);
     const float highest_m =
         fmaxf(deck->keep_out_height_m - deck->height_m, neighbours ? model->deck.leg_m : 0);
     return (ad_platform_zone){
@@ -137,11 +142,14 @@ void ad_design_lander(ad_landing_model *model) {
                         drag_lean_of(&settings->carrier.design, &model->platform.pilot.frame)};
     lander->zones = zones_of(model);
     lander->plan = plan_of(model);
-    lander->envelope = (ad_landing_envelope){0.92f * pilot->max_lean, settings->deck.friction};
+    lander->envelope = (ad_landing_envelope){0.95f * pilot->max_lean,
+                                             (settings->touchdown.tilt_deg + 2) * AD_RAD_PER_DEG,
+                                             settings->deck.friction};
     lander->guarded = settings->safety.filter;
     lander->checks_camera = settings->safety.camera_check;
     lander->starts_on_deck = settings->fleet.take_off;
     lander->leg_m = settings->uav.leg_m;
+    lander->foot_m = foot_reach_m(&model->deck);
     lander->acceleration_mps2 = fminf(2, ad_path_acceleration_mps2(pilot));
     lander->path_gain = fminf(1.2f, 0.15f * pilot->attitude.rate_per_angle[0]);
     lander->guard = (ad_guard){
