@@ -101,12 +101,12 @@ static inline setpoint lander_guide(const ad_lander *lander, lander_state *state
     const mask started = state->estimate.started;
     restart_path(lander, state, (power <= 0.0f) | ((state->phase == AD_TAKE_OFF) & (power < 1.0f)));
 
-    barrier barriers[AD_MAX_BARRIERS];
+    speed_bound bounds[AD_MAX_BOUNDS];
     vec3 path_velocity = wanted_path_velocity(lander, state);
     int count = 0;
     if (lander->guarded) {
-        path_velocity = route_round_platform(lander, state, path_velocity);
-        count = meet_zones(lander, state, barriers, &path_velocity);
+        path_velocity = detour_round_platform(lander, state, path_velocity);
+        count = meet_zones(lander, state, bounds, &path_velocity);
     }
     setpoint wanted = {
         .position_error = sub(state->reference, state->now.position),
@@ -116,7 +116,7 @@ static inline setpoint lander_guide(const ad_lander *lander, lander_state *state
                               advance_path(lander, state, path_velocity));
     match_deck_tilt(lander, state, &wanted);
     if (lander->guarded) {
-        guard_path(lander, state, barriers, count, started & (power >= 1.0f), &wanted);
+        guard_path(lander, state, bounds, count, started & (power >= 1.0f), &wanted);
     }
     state->last_velocity = wanted.velocity;
     return (setpoint){pick_vec3(started, wanted.position_error, vec3_zero()),

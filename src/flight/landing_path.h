@@ -75,8 +75,8 @@ AD_INLINE void match_deck_tilt(const ad_lander *lander, const lander_state *stat
 
 // Fills in a barrier for each other UAV, each obstacle and the ground under them, and returns how
 // many. `velocity`, which is relative to the pad, is routed round them.
-static inline int meet_zones(const ad_lander *lander, const lander_state *state, barrier *barriers,
-                             vec3 *velocity) {
+static inline int meet_zones(const ad_lander *lander, const lander_state *state,
+                             speed_bound *bounds, vec3 *velocity) {
     const ad_landing_zones *zones = &lander->zones;
     const approach *now = &state->now;
     const vec3 pad_velocity = pad_state(&state->estimate, PAD_VELOCITY);
@@ -93,26 +93,26 @@ static inline int meet_zones(const ad_lander *lander, const lander_state *state,
         } else {
             met.shape = &zones->obstacles.list[count - zones->traffic_count];
         }
-        barriers[count] = encounter_barrier(&lander->guard, &met, own);
+        bounds[count] = encounter_bound(&lander->guard, &met, own);
         const vec3 direct = add(*velocity, pad_velocity);
         // In the funnel there is no way round: it waits, or is pushed out and goes around.
         const mask held =
-            none_of(in_funnel(state->phase)) & (shortfall_at(barriers[count], direct) > 0.0f);
+            none_of(in_funnel(state->phase)) & (shortfall_at(bounds[count], direct) > 0.0f);
         if (any(held)) {
-            const vec3 routed = route_round(&met, barriers[count], lander->plan.speed_mps, direct);
+            const vec3 routed = detour_round(&met, bounds[count], lander->plan.speed_mps, direct);
             *velocity = pick_vec3(held, sub(routed, pad_velocity), *velocity);
         }
     }
     if (zones->obstacles.count > 0) {
-        barriers[count++] = barrier_at(&lander->guard, (vec3){.z = splat(1)},
-                                       state->place.z - zones->obstacle_margin_m, vec3_zero(), own);
+        bounds[count++] = bound_at(&lander->guard, (vec3){.z = splat(1)},
+                                   state->place.z - zones->obstacle_margin_m, vec3_zero(), own);
     }
     return count;
 }
 
 // The way to a station may lie across the platform. Other phases have their own way round it.
-AD_INLINE vec3 route_round_platform(const ad_lander *lander, const lander_state *state,
-                                    vec3 velocity) {
+AD_INLINE vec3 detour_round_platform(const ad_lander *lander, const lander_state *state,
+                                     vec3 velocity) {
     const mask free = state->phase == AD_STAND_OFF;
     if (!any(free)) {
         return velocity;
@@ -120,24 +120,24 @@ AD_INLINE vec3 route_round_platform(const ad_lander *lander, const lander_state 
     const ad_platform_zone *zone = &lander->zones.platform;
     const vec3 pad_velocity = pad_state(&state->estimate, PAD_VELOCITY);
     const vec3 direct = add(velocity, pad_velocity);
-    const barrier bound =
-        platform_barrier(&lander->guard, zone, &state->now, state->lean.deck, pad_velocity, direct);
+    const speed_bound bound =
+        platform_bound(&lander->guard, zone, &state->now, state->lean.deck, pad_velocity, direct);
     const ad_obstacle ball = {.radius_m = zone->radius_m + zone->level_doubt_m};
     const encounter met = {&ball, free, state->now.position, splat(0), pad_velocity};
     return pick_vec3(free & (shortfall_at(bound, direct) > 0.0f),
-                     sub(route_round(&met, bound, lander->plan.speed_mps, direct), pad_velocity),
+                     sub(detour_round(&met, bound, lander->plan.speed_mps, direct), pad_velocity),
                      velocity);
 }
 
 // The platform's barrier goes last, so that it wins any conflict. The path follows what the filter
 // does, and so carries on smoothly when the filter lets go.
-AD_INLINE void guard_path(const ad_lander *lander, lander_state *state, barrier *barriers,
+AD_INLINE void guard_path(const ad_lander *lander, lander_state *state, speed_bound *bounds,
                           int count, mask flying, setpoint *wanted) {
     const setpoint before = *wanted;
-    barriers[count] = platform_barrier(&lander->guard, &lander->zones.platform, &state->now,
-                                       state->lean.deck, pad_state(&state->estimate, PAD_VELOCITY),
-                                       demanded_velocity(&lander->guard, wanted));
-    state->guarded = guard_setpoint(&lander->guard, barriers, count + 1, flying,
+    bounds[count] = platform_bound(&lander->guard, &lander->zones.platform, &state->now,
+                                   state->lean.deck, pad_state(&state->estimate, PAD_VELOCITY),
+                                   demanded_velocity(&lander->guard, wanted));
+    state->guarded = guard_setpoint(&lander->guard, bounds, count + 1, flying,
                                     pad_state(&state->estimate, PAD_ACCELERATION), wanted);
     state->reference = add(state->reference, sub(wanted->position_error, before.position_error));
     state->reference_velocity =

@@ -54,9 +54,9 @@ AD_INLINE void follow_traffic(const ad_landing_zones *zones, float step_s, vec3 
 
 // The UAV is clear of the platform while it is above it, beside it, below it or in the shaft. Of
 // the faces that it is clear of, this gives the one that hinders `demanded` least.
-AD_INLINE barrier platform_barrier(const ad_guard *guard, const ad_platform_zone *zone,
-                                   const approach *now, vec3 deck_lean, vec3 pad_velocity,
-                                   vec3 demanded) {
+AD_INLINE speed_bound platform_bound(const ad_guard *guard, const ad_platform_zone *zone,
+                                     const approach *now, vec3 deck_lean, vec3 pad_velocity,
+                                     vec3 demanded) {
     const float sway = 0.12f; // of the deck about its estimated lean
     const vec3 at = now->position, own = add(pad_velocity, now->velocity);
     const real level_doubt = lesser(splat(zone->level_doubt_m), 3.0f * now->level_sigma);
@@ -64,7 +64,7 @@ AD_INLINE barrier platform_barrier(const ad_guard *guard, const ad_platform_zone
     const real rim = height_doubt + zone->rim_m * (level_norm(deck_lean) + sway);
     const vec3 up = {.z = splat(1)};
     const real above = at.z - (zone->top_m + rim);
-    barrier best = barrier_at(guard, up, above, pad_velocity, own);
+    speed_bound best = bound_at(guard, up, above, pad_velocity, own);
     const mask settled = (above >= 0.0f) & (shortfall_at(best, demanded) <= 0.0f);
     if (all(settled)) {
         return best;
@@ -84,19 +84,19 @@ AD_INLINE barrier platform_barrier(const ad_guard *guard, const ad_platform_zone
     // Clear of none, it climbs if it is surely above the deck, and otherwise moves aside. It does
     // not make for the shaft: a gust that has blown it out may leave it no lean to spare.
 
-    const barrier escape =
-        barrier_at(guard, pick_vec3(over, up, normals[0]),
-                   pick(over, greater(8.0f * within, above), distances[0]), pad_velocity, own);
+    const speed_bound escape =
+        bound_at(guard, pick_vec3(over, up, normals[0]),
+                 pick(over, greater(8.0f * within, above), distances[0]), pad_velocity, own);
     mask found = above >= 0.0f;
     for (int face = 0; face < 3; face++) {
-        const barrier next = barrier_at(guard, normals[face], distances[face], pad_velocity, own);
+        const speed_bound next = bound_at(guard, normals[face], distances[face], pad_velocity, own);
         const mask easier = shortfall_at(next, demanded) < shortfall_at(best, demanded);
         const mask better =
             none_of(settled) & (distances[face] >= 0.0f) & (none_of(found) | easier);
-        best = pick_barrier(better, next, best);
+        best = pick_bound(better, next, best);
         found |= better;
     }
-    return pick_barrier(found, best, escape);
+    return pick_bound(found, best, escape);
 }
 
 // An obstacle or another UAV, as the UAV meets it.
@@ -108,14 +108,14 @@ typedef struct encounter {
     vec3 velocity; // the shape's, over the ground
 } encounter;
 
-AD_INLINE barrier encounter_barrier(const ad_guard *guard, const encounter *met,
-                                    vec3 own_velocity) {
+AD_INLINE speed_bound encounter_bound(const ad_guard *guard, const encounter *met,
+                                      vec3 own_velocity) {
     vec3 offset = obstacle_offset(met->shape, met->point);
     offset.z += 1e-6f; // the way out of the box itself is up
     const real distance = norm(offset) + 1e-12f;
-    barrier bound =
-        barrier_at(guard, scale(offset, 1.0f / distance),
-                   distance - met->shape->radius_m - met->margin, met->velocity, own_velocity);
+    speed_bound bound =
+        bound_at(guard, scale(offset, 1.0f / distance),
+                 distance - met->shape->radius_m - met->margin, met->velocity, own_velocity);
     bound.least = pick(met->present, bound.least, splat(-1e6f));
     return bound;
 }
@@ -132,8 +132,8 @@ AD_INLINE real detour_length(const encounter *met, vec3 way) {
 // A barrier alone would park the UAV against a zone that lies across its path. So, as far as
 // `bound` holds `velocity` back, this turns it towards the nearest edge. Moving that way brings
 // that edge nearer still, so the choice holds without a memory.
-static inline vec3 route_round(const encounter *met, barrier bound, float speed_mps,
-                               vec3 velocity) {
+static inline vec3 detour_round(const encounter *met, speed_bound bound, float speed_mps,
+                                vec3 velocity) {
     const vec3 closing = sub(velocity, met->velocity);
     const real speed = norm(closing) + 1e-6f;
     const vec3 ahead = scale(closing, 1.0f / speed);

@@ -16,10 +16,10 @@ typedef struct ad_guard {
 } ad_guard;
 
 // The velocity over the ground must have at least `least` along `normal`, a unit vector.
-typedef struct barrier {
+typedef struct speed_bound {
     vec3 normal;
     real least;
-} barrier;
+} speed_bound;
 
 // The speed, for each metre of `distance`, from which a vehicle can still stop gently: it brakes at
 // a constant rate from afar, and closes exponentially at the end.
@@ -29,41 +29,41 @@ AD_INLINE real stopping_gain(float gain_per_s, float braking_mps2, real distance
 }
 
 // For a surface that is `distance` behind the UAV along `normal`.
-AD_INLINE barrier barrier_at(const ad_guard *guard, vec3 normal, real distance, vec3 zone_velocity,
-                             vec3 own_velocity) {
+AD_INLINE speed_bound bound_at(const ad_guard *guard, vec3 normal, real distance,
+                               vec3 zone_velocity, vec3 own_velocity) {
     const real advance = dot(normal, zone_velocity);
     const real room =
         distance - guard->lag_s * greater(splat(0), advance - dot(normal, own_velocity));
     const real allowed =
         room * stopping_gain(guard->gain_per_s, guard->braking_mps2, absolute(room));
-    return (barrier){normal, advance - greater(splat(-guard->escape_mps), allowed)};
+    return (speed_bound){normal, advance - greater(splat(-guard->escape_mps), allowed)};
 }
 
 // Positive where `velocity` breaks the bound.
-AD_INLINE real shortfall_at(barrier bound, vec3 velocity) {
+AD_INLINE real shortfall_at(speed_bound bound, vec3 velocity) {
     return bound.least - dot(bound.normal, velocity);
 }
 
-AD_INLINE barrier pick_barrier(mask m, barrier yes, barrier no) {
-    return (barrier){pick_vec3(m, yes.normal, no.normal), pick(m, yes.least, no.least)};
+AD_INLINE speed_bound pick_bound(mask m, speed_bound yes, speed_bound no) {
+    return (speed_bound){pick_vec3(m, yes.normal, no.normal), pick(m, yes.least, no.least)};
 }
 
 AD_INLINE vec3 demanded_velocity(const ad_guard *guard, const setpoint *wanted) {
     return add_scaled(wanted->velocity, wanted->position_error, splat(guard->gain_per_s));
 }
 
-enum { AD_MAX_BARRIERS = 16 };
+enum { AD_MAX_BOUNDS = 16 };
 
 // Hildreth's method: projections in turn, each of which may take back its earlier ones. The last
 // barrier is met exactly, even where they cannot all be.
-static inline vec3 nearest_allowed(const barrier *barriers, int count, vec3 velocity) {
+static inline vec3 nearest_allowed(const speed_bound *bounds, int count, vec3 velocity) {
     enum { SWEEPS = 8 };
-    real pushes[AD_MAX_BARRIERS] = {0};
+    real pushes[AD_MAX_BOUNDS] = {0};
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         for (int i = 0; i < count; i++) {
-            const real push = greater(-pushes[i], shortfall_at(barriers[i], velocity));
+            const real push = greater(-pushes[i], shortfall_at(bounds[i], velocity));
             pushes[i] += push;
-            velocity = add_scaled(velocity, barriers[i].normal, push);
+            velocity = add_scaled(velocity, bounds[i].normal, push);
         }
     }
     return velocity;
@@ -71,17 +71,17 @@ static inline vec3 nearest_allowed(const barrier *barriers, int count, vec3 velo
 
 // Returns where it changed `wanted`, which is only within `where`. `steady` is the acceleration
 // that keeps pace with the zones.
-AD_INLINE mask guard_setpoint(const ad_guard *guard, const barrier *barriers, int count, mask where,
-                              vec3 steady, setpoint *wanted) {
+AD_INLINE mask guard_setpoint(const ad_guard *guard, const speed_bound *bounds, int count,
+                              mask where, vec3 steady, setpoint *wanted) {
     const vec3 demanded = demanded_velocity(guard, wanted);
     mask unsafe = splat_mask(false);
     for (int i = 0; i < count; i++) {
-        unsafe |= where & (shortfall_at(barriers[i], demanded) > 0.0f);
+        unsafe |= where & (shortfall_at(bounds[i], demanded) > 0.0f);
     }
     if (!any(unsafe)) {
         return unsafe;
     }
-    const vec3 allowed = nearest_allowed(barriers, count, demanded);
+    const vec3 allowed = nearest_allowed(bounds, count, demanded);
     const vec3 change = sub(allowed, demanded);
     const vec3 away = scale(change, 1.0f / (norm(change) + 1e-12f));
     // With no position error that way, the bound holds whatever the loop's own gain is.
