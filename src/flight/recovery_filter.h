@@ -28,8 +28,8 @@ static inline void start_filter(const ad_zones *keep_out, recovery_filter *filte
 }
 
 // For a stop along a straight line, which has to end within the ball.
-AD_INLINE barrier pocket_barrier(const ad_convex_zone *zone, authority can,
-                                 const relative_motion *motion) {
+AD_INLINE stop_barrier pocket_barrier(const ad_convex_zone *zone, authority can,
+                                      const relative_motion *motion) {
     const vec3 velocity = motion->lead_velocity;
     const real weakest = lesser(can.along, lesser(can.up, can.left));
     const real braking =
@@ -41,21 +41,21 @@ AD_INLINE barrier pocket_barrier(const ad_convex_zone *zone, authority can,
     const real distance = norm(to_centre) + 1e-6f;
     const vec3 inwards = scale(to_centre, 1.0f / distance);
     const real closing = -dot(inwards, velocity);
-    return (barrier){
+    return (stop_barrier){
         zone->pocket_radius_m - distance, closing,
         add_scaled(scale(inwards, coasting_s), velocity, -0.5f * closing / (braking * speed))};
 }
 
-AD_INLINE barrier barrier_of(const ad_convex_zone *zone, const zone_proof *proof, authority can,
-                             const relative_motion *motion) {
-    const barrier by_wall = wall_barrier(can, motion, proof->wall.normal, proof->wall.offset);
+AD_INLINE stop_barrier barrier_of(const ad_convex_zone *zone, const zone_proof *proof,
+                                  authority can, const relative_motion *motion) {
+    const stop_barrier by_wall = wall_barrier(can, motion, proof->wall.normal, proof->wall.offset);
     if (!any(proof->in_pocket)) {
         return by_wall;
     }
-    const barrier by_pocket = pocket_barrier(zone, can, motion);
-    return (barrier){pick(proof->in_pocket, by_pocket.room, by_wall.room),
-                     pick(proof->in_pocket, by_pocket.closing, by_wall.closing),
-                     pick_vec3(proof->in_pocket, by_pocket.gain, by_wall.gain)};
+    const stop_barrier by_pocket = pocket_barrier(zone, can, motion);
+    return (stop_barrier){pick(proof->in_pocket, by_pocket.room, by_wall.room),
+                          pick(proof->in_pocket, by_pocket.closing, by_wall.closing),
+                          pick_vec3(proof->in_pocket, by_pocket.gain, by_wall.gain)};
 }
 
 __attribute__((noinline, unused)) static void improve_proof(const ad_convex_zone *zone,
@@ -101,7 +101,8 @@ AD_INLINE control_box control_box_of(const ad_pursuit *pursuit, const own_state 
 }
 
 // How fast the room grows under the controls.
-AD_INLINE real room_rate(barrier bar, const relative_motion *motion, const control_box *controls) {
+AD_INLINE real room_rate(stop_barrier bar, const relative_motion *motion,
+                         const control_box *controls) {
     const path_axes *triad = &motion->triad;
     vec3 acceleration = add_scaled(motion->unforced, triad->along, controls->value[0]);
     acceleration = add_scaled(acceleration, triad->up, controls->value[1]);
@@ -145,7 +146,7 @@ AD_INLINE mask guard_zone(const ad_convex_zone *zone, const ad_pursuit *pursuit,
                           const relative_motion *motion, mask may_search, zone_proof *proof,
                           control_box *controls) {
     const authority can = authority_of(pursuit, motion);
-    barrier bar = barrier_of(zone, proof, can, motion);
+    stop_barrier bar = barrier_of(zone, proof, can, motion);
     real rate = room_rate(bar, motion, controls);
     const mask cramped = may_search & is_cramped(bar.room, rate);
     if (any(cramped)) {
@@ -206,7 +207,7 @@ AD_INLINE bool is_at_ease(const ad_zones *keep_out, const ad_pursuit *pursuit,
     const control_box controls = control_box_of(pursuit, own, rates);
     const authority can = authority_of(pursuit, &motion);
     for (int i = 0; i < keep_out->count; i++) {
-        const barrier bar = barrier_of(&keep_out->zones[i], &filter->proofs[i], can, &motion);
+        const stop_barrier bar = barrier_of(&keep_out->zones[i], &filter->proofs[i], can, &motion);
         const real rate = room_rate(bar, &motion, &controls);
         if (any((may_search & is_cramped(bar.room, rate)) |
                 (shortfall_of(bar.room, rate) > 0.0f))) {

@@ -8,7 +8,7 @@
 #include "flight/recovery_filter.h"
 #include "flight/recovery_guidance.h"
 
-enum { AD_STALLED_PERIODS = 10 };
+enum { AD_STALLED_PERIODS = 10, AD_LAST_DETOUR = 3 }; // the last goes all the way
 
 typedef struct ad_recovery_pilot {
     ad_pursuit pursuit;
@@ -28,7 +28,8 @@ typedef struct recovery_pilot {
     mask filtered;  // in the last step
     whole stalling; // periods, less those of free flight since
     mask detouring;
-    real stalled_at_m; // from the goal
+    whole detours;
+    real handback_m; // from the goal
 } recovery_pilot;
 
 // What the pilot is told at each step, in the carrier's frame.
@@ -78,8 +79,12 @@ AD_INLINE void watch_progress(const ad_recovery_pilot *pilot, recovery_pilot *st
         count_of(due & stuck) - count_of(due & none_of(stuck) & (state->stalling > 0));
     const mask stalled = state->stalling >= (int)AD_STALLED_PERIODS;
     state->stalling = pick_whole(stalled, splat_whole(0), state->stalling);
-    state->stalled_at_m =
-        pick(stalled & none_of(state->detouring), norm(error.position), state->stalled_at_m);
+    const mask starts = stalled & none_of(state->detouring);
+    state->detours += count_of(starts);
+    // Half way is far enough that the law does not fall back to where it stalled.
+    const real handback =
+        pick(state->detours < (int)AD_LAST_DETOUR, 0.5f * norm(error.position), splat(0));
+    state->handback_m = pick(starts, handback, state->handback_m);
     state->detouring |= stalled;
 }
 
@@ -92,9 +97,8 @@ AD_INLINE void replan(const ad_recovery_pilot *pilot, recovery_pilot *state, con
         decide_min_time(&pilot->min_time, &pilot->pursuit, &pilot->keep_out, own, goal,
                         pilot->captures ? vec3_zero() : goal_velocity, lanes, &state->plan);
     state->planned = pick_rates(lanes, decision.command, state->planned);
-    // Half way is far enough that the law does not fall back to where it stalled.
     state->detouring &=
-        decision.blocked | (norm(error.position) > 0.5f * state->stalled_at_m) | none_of(lanes);
+        decision.blocked | (norm(error.position) > state->handback_m) | none_of(lanes);
 }
 
 AD_INLINE path_rates law_command(const ad_recovery_pilot *pilot,

@@ -120,8 +120,8 @@ AD_INLINE void set_leg(route *way, mask lanes, const box_face *face, real outsid
 }
 
 // Changes the route where the box lies between the UAV and its aim.
-static inline void route_round(const route_axis moves[3], const real low[3], const real high[3],
-                               real berth, route *way) {
+static inline void route_round_box(const route_axis moves[3], const real low[3], const real high[3],
+                                   real berth, route *way) {
     box_face faces[6];
     mask blocked = splat_mask(true);
     for (int i = 0; i < 6; i++) {
@@ -176,7 +176,7 @@ static inline route find_route(const ad_zones *keep_out, const route_axis moves[
         if (i == 0) {
             (keep_out->outwards < 0 ? low : high)[2] += extra;
         }
-        route_round(moves, low, high, splat(box->berth_m), &way);
+        route_round_box(moves, low, high, splat(box->berth_m), &way);
     }
     return way;
 }

@@ -46,18 +46,18 @@ AD_INLINE real braking_along(authority can, const relative_motion *motion, vec3 
 }
 
 // The room that a stop would leave, and how it changes: at gain . acceleration - closing.
-typedef struct barrier {
+typedef struct stop_barrier {
     real room, closing;
     vec3 gain;
-} barrier;
+} stop_barrier;
 
-AD_INLINE barrier wall_barrier(authority can, const relative_motion *motion, vec3 normal,
-                               real offset) {
+AD_INLINE stop_barrier wall_barrier(authority can, const relative_motion *motion, vec3 normal,
+                                    real offset) {
     const real closing = -dot(normal, motion->lead_velocity);
     const real stopping_s = greater(splat(0), closing) / braking_along(can, motion, normal);
     const real gap = dot(normal, motion->lead) - offset;
-    return (barrier){gap - closing * (0.5f * stopping_s + AD_REACTION_S), closing,
-                     scale(normal, stopping_s + AD_REACTION_S)};
+    return (stop_barrier){gap - closing * (0.5f * stopping_s + AD_REACTION_S), closing,
+                          scale(normal, stopping_s + AD_REACTION_S)};
 }
 
 // A wall serves only if the UAV is in front of it already.
