@@ -130,8 +130,8 @@ static void wrap_hazard(const ad_zones_brief *brief, vec3 drogue, ad_convex_zone
 // Gives the zone a pocket if its hull takes up most of the drogue's clearance. Returns whether the
 // drogue is then within reach.
 static bool open_pocket(const ad_zones_brief *brief, vec3 drogue, ad_convex_zone *zone) {
-    float outside_m = fabsf(drogue.y) - zone->half_width_m;
-    vec3 outwards = {0, copysignf(1, drogue.y), 0};
+    float outside_m = -INFINITY;
+    vec3 outwards = vec3_zero();
     for (int i = 0; i < zone->facing_count; i++) {
         const ad_facing *facing = &zone->facings[i];
         const float beyond_m = facing->x * drogue.x + facing->z * drogue.z - facing->reach_m;
@@ -140,20 +140,23 @@ static bool open_pocket(const ad_zones_brief *brief, vec3 drogue, ad_convex_zone
             outwards = (vec3){facing->x, 0, facing->z};
         }
     }
-    const float clearance_m = straight_proximity(brief->hazard, drogue, INFINITY).clearance;
+    const vec3 in_plane = {drogue.x, 0, drogue.z};
+    const float clearance_m = straight_proximity(brief->hazard, in_plane, INFINITY).clearance;
     const float wanted_m = 0.5f * (clearance_m - brief->margin_m);
-    for (int size = 8; size >= 1 && outside_m - brief->margin_m < wanted_m; size /= 2) {
-        const float shift_m = (float)size * (clearance_m - fminf(outside_m, 0));
-        const vec3 centre = add_scaled(drogue, outwards, shift_m);
+    const bool is_needed = wanted_m > 0 && outside_m - brief->margin_m < wanted_m;
+    for (int halvings = 0; is_needed && halvings < 6; halvings++) {
+        const float shift_m = ldexpf(8 * (clearance_m - fminf(outside_m, 0)), -halvings);
+        const vec3 centre = add_scaled(in_plane, outwards, shift_m);
         const float radius_m =
             straight_proximity(brief->hazard, centre, INFINITY).clearance - brief->margin_m;
-        if (radius_m - shift_m > wanted_m) {
-            memcpy(zone->pocket_m, &centre, sizeof zone->pocket_m);
+        if (radius_m - shift_m > wanted_m && radius_m + outside_m + shift_m > 2 * brief->margin_m) {
+            zone->pocket_m[0] = centre.x;
+            zone->pocket_m[1] = centre.z;
             zone->pocket_radius_m = radius_m;
             return true;
         }
     }
-    return outside_m > brief->margin_m;
+    return fmaxf(outside_m, fabsf(drogue.y) - zone->half_width_m) > brief->margin_m;
 }
 
 static void wrap_obstacle(const ad_obstacle *obstacle, float margin_m, ad_convex_zone *zone) {

@@ -23,8 +23,8 @@ typedef struct ad_convex_zone {
     ad_facing facings[AD_ZONE_CORNERS + AD_EVEN_FACINGS]; // where a search for a wall starts
     float centre_y_m, half_width_m, radius_m;
     float curvature; // of the track that x follows; 0 if it is straight
-    // A clear ball about a drogue that hangs in a hollow of the hazard; of no radius otherwise.
-    float pocket_m[3], pocket_radius_m;
+    // A clear tube along y, about a drogue in a hollow of the hazard; of no radius otherwise.
+    float pocket_m[2], pocket_radius_m;
 } ad_convex_zone;
 
 // Where a face of a box gives way, by `slope` for each metre from the drogue and up to `most_m`.

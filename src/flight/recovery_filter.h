@@ -27,17 +27,20 @@ static inline void start_filter(const ad_zones *keep_out, recovery_filter *filte
     }
 }
 
-// For a stop along a straight line, which has to end within the ball.
+AD_INLINE vec3 to_pocket(const ad_convex_zone *zone, vec3 point) {
+    return (vec3){zone->pocket_m[0] - point.x, splat(0), zone->pocket_m[1] - point.z};
+}
+
+// For a stop along a straight line in the x-z plane, which has to end within the pocket.
 AD_INLINE stop_barrier pocket_barrier(const ad_convex_zone *zone, authority can,
                                       const relative_motion *motion) {
-    const vec3 velocity = motion->lead_velocity;
+    const vec3 velocity = {motion->lead_velocity.x, splat(0), motion->lead_velocity.z};
     const real weakest = lesser(can.along, lesser(can.up, can.left));
     const real braking =
         AD_STOPPING_SHARE * greater(weakest - norm(motion->unforced), 0.1f * weakest);
     const real speed = norm(velocity) + 1e-6f;
     const real coasting_s = 0.5f * speed / braking + AD_REACTION_S;
-    const vec3 to_centre =
-        sub(vec3_splat(zone->pocket_m), add_scaled(motion->lead, velocity, coasting_s));
+    const vec3 to_centre = to_pocket(zone, add_scaled(motion->lead, velocity, coasting_s));
     const real distance = norm(to_centre) + 1e-6f;
     const vec3 inwards = scale(to_centre, 1.0f / distance);
     const real closing = -dot(inwards, velocity);
@@ -65,8 +68,7 @@ __attribute__((noinline, unused)) static void improve_proof(const ad_convex_zone
     const authority can = authority_of(pursuit, motion);
     const real by_wall = improve_wall(zone, can, motion, lanes, &proof->wall);
     if (zone->pocket_radius_m > 0) {
-        const real inside =
-            zone->pocket_radius_m - norm(sub(motion->position, vec3_splat(zone->pocket_m)));
+        const real inside = zone->pocket_radius_m - norm(to_pocket(zone, motion->position));
         const real by_pocket = lesser(inside, pocket_barrier(zone, can, motion).room);
         proof->in_pocket = pick_whole(lanes, by_pocket > by_wall, proof->in_pocket);
     }
