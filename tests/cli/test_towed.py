@@ -50,6 +50,7 @@ def test_every_width_flies_the_same_episodes(aerodock):
     for lanes in (1, 4, 0):
         width = ["--lanes", lanes] if lanes else []
         extra = options("carrier.turn_radius_m=20000", "sensor.latency_s=0.07")
+        extra += options("faults={dropout_share: 0.2, jump_m: 1}", "sensor.carrier_error_m=0.5")
         aerodock("run", "recovery-towed", "--runs", 21, "--out", f"x{lanes}", *width, *extra)
         flown.append((aerodock.folder / f"x{lanes}" / "runs.csv").read_text())
     assert flown[0] == flown[1] == flown[2]
@@ -113,3 +114,50 @@ def test_starts_near_the_hazard_are_drawn_again(aerodock):
 
     assert 288 < least_clearance() < 310  # it flies up to 12 m in that time
     assert least_clearance("start.min_clearance_m=0") < 100
+
+
+def campaign(aerodock, *settings, runs=64):
+    return aerodock.json("run", "recovery-towed", "--runs", runs, *options(*settings))
+
+
+@pytest.mark.parametrize("law", ["min-time", "prl", "apf"])
+def test_the_capture_follows_every_law(aerodock, law):
+    summary = campaign(aerodock, f"guidance.law={law}")
+    assert summary["success_rate"] == 1
+    assert summary["metrics"]["passes"]["mean"] < 1.1
+    assert summary["metrics"]["velocity_error_mps"]["mean"] == pytest.approx(1, abs=0.1)
+
+
+def test_it_calls_misses_early_in_rough_air(aerodock):
+    rough = "wind.turbulence=moderate"
+    careful = campaign(aerodock, rough, "guidance.closing.tolerance=0.6", runs=200)["metrics"]
+    rash = campaign(aerodock, rough, "guidance.closing.tolerance=100", runs=200)["metrics"]
+    assert careful["wave_offs"]["mean"] > 5 * rash["wave_offs"]["mean"]
+    assert careful["passes"]["mean"] < rash["passes"]["mean"]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "{dropout_share: 0.3}",
+        "{added_latency_s: 0.1}",
+        "{jump_m: 3}",
+        "{bias_m: [0, 0.1, 0]}",
+    ],
+)
+def test_it_docks_through_faults_in_the_fixes(aerodock, fault):
+    faulty, sound = campaign(aerodock, f"faults={fault}"), campaign(aerodock)
+    assert faulty["success_rate"] > 0.9
+    assert faulty["outcomes"]["breach"] == 0
+    assert faulty["metrics"]["position_error_m"] != sound["metrics"]["position_error_m"]
+
+
+def test_it_never_closes_blind(aerodock):
+    trace, run = fly(aerodock, "faults.dropout_share=1", "time_limit_s=120")
+    assert (run["outcome"], run["passes"]) == ("timeout", "1")
+    assert max(trace["phase"]) == 1
+
+
+def test_a_bias_into_the_hazard_does_not_lead_it_in(aerodock):
+    summary = campaign(aerodock, "faults.bias_m=[0, 0, 10]", "time_limit_s=150", runs=32)
+    assert summary["outcomes"]["timeout"] + summary["outcomes"]["missed"] == 32

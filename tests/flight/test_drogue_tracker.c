@@ -5,7 +5,7 @@
 // A drogue that swings 1 m at 0.6 rad/s, seen at 20 Hz, 50 ms late and with this noise.
 static void check_tracking(float noise_m, double position_m, double velocity_mps) {
     enum { SETTLING = 500, STEPS = 20000 };
-    const ad_drogue_tracker tracker = ad_drogue_tracker_for(0.05f, 0.05f, noise_m, 1);
+    const ad_drogue_tracker tracker = ad_drogue_tracker_for(0.05f, 0.05f, noise_m, 0.36f);
     drogue_track track = {0};
     double position_squares = 0;
     double velocity_squares = 0;
