@@ -21,8 +21,8 @@ def flight(program: Path, preset: str, episode: int) -> dict[str, Any]:
     """One episode, with its state in the carrier's frame ten times a second."""
     folder = WORK / "optimum"
     options = ["--seed", str(SEED), "--episode", str(episode), "--set", "guidance.law=min-time"]
-    command = [program, "run", preset, "--json", "--out", folder, "--force", *options]
-    summary = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)  # type: ignore[arg-type]
+    command = [str(program), "run", preset, "--json", "--out", str(folder), "--force", *options]
+    summary = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     if summary["success_rate"] != 1:
         raise OSError(f"episode {episode} of {preset} did not dock")
     with (folder / "trace.csv").open(encoding="utf-8") as file:
