@@ -32,7 +32,7 @@ AD_INLINE mask too_rough(const ad_lander *lander, const lander_state *state) {
     const real needed =
         greater(level_norm(lean->uav) + gust, pick(low, level_norm(lean->held), splat(0)));
     const real mismatch = lander->envelope.mismatch * (1.0f + dot(lean->uav, lean->deck));
-    return (needed > lander->envelope.uav_lean) |
+    return (needed > lander->envelope.uav_lean) | (gust > lander->envelope.gust) |
            (absolute(tilt - drag) + drag + gust > lander->envelope.grip) |
            (level_square(sub(lean->uav, lean->deck)) > square(mismatch));
 }

@@ -65,6 +65,8 @@ static inline void lander_take_report(const ad_lander *lander, lander_state *sta
         pad_filter_rebase_gnss(estimate, resumed & none_of(stale), track->offset);
         state->check.frames = pick(resumed, splat(0), state->check.frames);
     }
+    // A running estimate waits for a third report: two could be wrong alike.
+    report.valid &= afresh | none_of(resumed);
     pad_filter_take_report(&lander->filter, estimate, &report);
     const mask parked = report.valid & (state->phase == AD_SECURE) & (state->now.in_phase_s > 0.5f);
     if (any(parked)) {

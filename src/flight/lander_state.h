@@ -11,6 +11,7 @@
 typedef struct ad_landing_envelope {
     float uav_lean; // leaves the UAV too little to manoeuvre with
     float mismatch; // between its tilt and the deck's, in rad
+    float gust;     // root mean square, beyond which it could not keep to the shaft
     float grip;     // the deck's friction
 } ad_landing_envelope;
 

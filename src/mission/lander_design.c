@@ -142,9 +142,13 @@ void ad_design_lander(ad_landing_model *model) {
                         drag_lean_of(&settings->carrier.design, &model->platform.pilot.frame)};
     lander->zones = zones_of(model);
     lander->plan = plan_of(model);
-    lander->envelope = (ad_landing_envelope){0.95f * pilot->max_lean,
-                                             (settings->touchdown.tilt_deg + 2) * AD_RAD_PER_DEG,
-                                             settings->deck.friction};
+    lander->envelope = (ad_landing_envelope){
+        .uav_lean = 0.95f * pilot->max_lean,
+        // Its last sway takes out more than these two degrees.
+        .mismatch = (settings->touchdown.tilt_deg + 2) * AD_RAD_PER_DEG,
+        .gust = 0.22f * lander->zones.platform.shaft_radius_m,
+        .grip = settings->deck.friction,
+    };
     lander->guarded = settings->safety.filter;
     lander->checks_camera = settings->safety.camera_check;
     lander->starts_on_deck = settings->fleet.take_off;

@@ -143,6 +143,13 @@ static ad_autopilot_design platform_control(void) {
     return control;
 }
 
+// It has more drag for its weight than the platform has, and must keep up with lean to spare.
+static ad_autopilot_design uav_control(void) {
+    ad_autopilot_design control = ad_autopilot_defaults();
+    control.max_tilt_deg = 45;
+    return control;
+}
+
 ad_landing_settings ad_landing_defaults(void) {
     return (ad_landing_settings){
         .time_limit_s = 120,
@@ -159,7 +166,7 @@ ad_landing_settings ad_landing_defaults(void) {
                  .keep_out_margin_m = 0.1f,
                  .keep_out_height_m = 0.3f},
         .uav = {.design = ad_mission_quad(), .foot_offset_m = {0.12f, 0.12f}, .leg_m = 0.15f},
-        .control = ad_autopilot_defaults(),
+        .control = uav_control(),
         .approach = {.rendezvous_height_m = NAN,
                      .gate_height_m = 0.3f,
                      .gate_radius_m = 0.08f,
