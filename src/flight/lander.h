@@ -62,6 +62,7 @@ AD_INLINE void update_approach(const ad_lander *lander, lander_state *state) {
     now->axis = state->lean.uav;
     now->off_centre = level_norm(sub(now->position, on_axis(now, now->position.z)));
     now->over_deck = dot(now->position, state->deck_up);
+    now->held_up = now->position.z - state->reference.z;
     now->level_sigma = offset_sigma(&state->estimate, 0);
     now->height_sigma = offset_sigma(&state->estimate, 2);
     now->in_phase_s += dt;
@@ -94,6 +95,7 @@ AD_INLINE real phase_power(const ad_lander *lander, const lander_state *state) {
 
 // Until the platform has reported, this asks for a hover.
 static inline setpoint lander_guide(const ad_lander *lander, lander_state *state) {
+    forget_glimpse(lander, state);
     update_alarm(lander, state);
     update_approach(lander, state);
     update_phase(lander, state);
@@ -102,7 +104,8 @@ static inline setpoint lander_guide(const ad_lander *lander, lander_state *state
     restart_path(lander, state, (power <= 0.0f) | ((state->phase == AD_TAKE_OFF) & (power < 1.0f)));
 
     speed_bound bounds[AD_MAX_BOUNDS];
-    vec3 path_velocity = wanted_path_velocity(lander, state);
+    const vec3 direct = wanted_path_velocity(lander, state);
+    vec3 path_velocity = direct;
     int count = 0;
     if (lander->guarded) {
         path_velocity = detour_round_platform(lander, state, path_velocity);
@@ -117,6 +120,7 @@ static inline setpoint lander_guide(const ad_lander *lander, lander_state *state
     match_deck_tilt(lander, state, &wanted);
     if (lander->guarded) {
         guard_path(lander, state, bounds, count, started & (power >= 1.0f), &wanted);
+        state->guarded |= started & none_of(no_longer_than(sub(path_velocity, direct), splat(0)));
     }
     state->last_velocity = wanted.velocity;
     return (setpoint){pick_vec3(started, wanted.position_error, vec3_zero()),

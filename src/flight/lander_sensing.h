@@ -75,6 +75,12 @@ static inline void lander_take_report(const ad_lander *lander, lander_state *sta
     restart_path(lander, state, afresh);
 }
 
+static inline void fall_back_on_gnss(const ad_lander *lander, lander_state *state, mask where) {
+    pad_filter_start(&lander->filter, &state->estimate, where, state->track.offset,
+                     state->track.velocity);
+    restart_path(lander, state, where);
+}
+
 // A camera that fails its check is not used again, and the estimate goes back to GNSS.
 AD_INLINE void check_fix(const ad_lander *lander, lander_state *state, const pad_fix *fix) {
     const gnss_track *track = &state->track;
@@ -87,8 +93,21 @@ AD_INLINE void check_fix(const ad_lander *lander, lander_state *state, const pad
                  plan->check_from_m - plan->check_until_m);
     const mask failed = camera_refused(check) & none_of(refused);
     if (any(failed)) {
-        pad_filter_start(&lander->filter, &state->estimate, failed, track->offset, track->velocity);
-        restart_path(lander, state, failed);
+        fall_back_on_gnss(lander, state, failed);
+    }
+}
+
+// A camera that is not yet checked may have led the UAV away from the pad, where it cannot be
+// checked. If the pad has not come back into view in a few seconds, the estimate goes back to GNSS.
+AD_INLINE void forget_glimpse(const ad_lander *lander, lander_state *state) {
+    const float patience_s = lander->plan.lost_after_s + 5;
+    const real unseen_s = state->now.unseen_s;
+    const mask due = none_of(camera_trusted(&state->check)) & track_confirmed(&state->track) &
+                     (unseen_s > patience_s) &
+                     (unseen_s <= patience_s + 1.5f * lander->filter.step_s);
+    if (any(due)) {
+        fall_back_on_gnss(lander, state, due);
+        state->now.searching_s = pick(due, splat(0), state->now.searching_s);
     }
 }
 

@@ -52,6 +52,7 @@ typedef struct approach {
     vec3 slip;       // its velocity, less the setpoint's
     real off_centre; // level distance from that axis
     real over_deck;  // height over the plane of the tilted deck
+    real held_up;    // height over the path
     real level_sigma, height_sigma;
     real unseen_s, in_phase_s, stalled_s, searching_s;
     mask facing_right, trusted; // how far the camera's check has got
@@ -66,10 +67,17 @@ AD_INLINE real funnel_radius(const ad_landing_plan *plan, real height) {
     return plan->gate_radius_m + 0.15f * greater(splat(0), height - plan->gate_height_m);
 }
 
-// The feet are at the deck, and the UAV has stopped sinking although it is told to.
 AD_INLINE mask descent_stalled(const ad_landing_plan *plan, const approach *now) {
-    return (now->over_deck < 0.02f + 2.0f * now->height_sigma) &
-           (now->velocity.z > -0.4f * plan->touchdown_mps);
+    return now->velocity.z > -0.4f * plan->touchdown_mps;
+}
+
+// The feet are at the deck, and the UAV has stopped sinking although it is told to. Left half on
+// its feet it would tip over, so either sign alone will do once it is plain.
+AD_INLINE mask on_deck(const approach *now) {
+    const real doubt = 0.02f + 2.0f * now->height_sigma;
+    return ((now->stalled_s > 0.05f) & (now->over_deck < doubt)) |
+           ((now->stalled_s > 0.25f) & (now->over_deck < 0.2f) & (now->held_up > 0.08f)) |
+           (now->over_deck < -0.08f - doubt);
 }
 
 typedef struct transition {
@@ -114,7 +122,7 @@ AD_INLINE whole next_on_approach(const ad_landing_plan *plan, const approach *no
         {AD_TOUCH_DOWN, AD_DESCEND, none_of(seen) & (height > 0.85f * plan->gate_height_m)},
         {AD_TOUCH_DOWN, AD_GO_AROUND,
          overdue | ((drifted | slipping | called_off) & (now->over_deck > 0.05f))},
-        {AD_TOUCH_DOWN, AD_SECURE, now->stalled_s > 0.05f},
+        {AD_TOUCH_DOWN, AD_SECURE, on_deck(now)},
     };
     return follow_transitions(rows, sizeof rows / sizeof rows[0], phase, phase);
 }

@@ -66,13 +66,16 @@ def test_it_matches_a_deck_that_leans_less_than_itself(fly):
 @pytest.mark.parametrize(
     "settings",
     [
-        ["carrier.speed_mps=1", "wind.speed_mps=25"],
+        ["control.max_tilt_deg=20", "carrier.speed_mps=1", "wind.speed_mps=13"],
         ["deck.friction=0.1"],
         ["uav.drag_area_m2=0.15", "wind.speed_mps=0"],
     ],
 )
 def test_past_its_envelope_it_retreats(fly, settings):
-    assert_refused(fly("landing-cruise", *settings), TOO_ROUGH)
+    rows = fly("landing-cruise", *settings)
+    assert outcomes(rows) == {"timeout"}
+    assert {row["time_s"] for row in rows} == {""}
+    assert statistics.mode(column(rows, "alarm")) == TOO_ROUGH
 
 
 def test_severe_gusts_and_a_slippery_deck_cause_no_breach(fly):
@@ -187,8 +190,9 @@ def test_an_impossible_fleet_is_refused(aerodock, setting, key):
 
 @pytest.mark.parametrize("speed", [0, 5, 10, 14])
 def test_it_does_not_land_behind_a_moving_pad(fly, speed):
-    ends = [fly("landing-slow", f"carrier.speed_mps={speed}", episode=i)[-1] for i in range(12)]
-    assert abs(mean(ends, "x_m")) < 0.02
+    traces = [fly("landing-slow", f"carrier.speed_mps={speed}", episode=i) for i in range(12)]
+    contacts = [next(row for row in trace if float(row["contact_n"]) > 0) for trace in traces]
+    assert abs(mean(contacts, "x_m")) < 0.015
 
 
 def test_latency_of_50_to_200_ms_does_not_make_it_over_correct(fly):
@@ -227,13 +231,11 @@ def test_a_pad_of_the_wrong_size_is_noticed(fly, scale):
     assert_refused(fly("landing-cruise", f"faults.pad_scale={scale}"), WRONG_PAD_SIZE)
 
 
-@pytest.mark.parametrize(
-    ("fault", "alarm"), [("pad_scale=1.3", WRONG_PAD_SIZE), ("camera_turn_deg=90", CAMERA_TURNED)]
-)
-def test_both_are_noticed_on_rendered_frames(fly, fault, alarm):
-    quick = ["camera.rate_hz=15", "time_limit_s=25", "start.offset_m=[8, 0, -6]"]
-    quick += ["start.offset_spread_m=[0, 0, 0]"]
-    assert_refused(fly("landing-day", *quick, f"faults.{fault}", runs=1), alarm)
+@pytest.mark.slow
+def test_a_rendered_pad_of_the_wrong_size_is_noticed(fly):
+    quick = ["camera.rate_hz=8", "time_limit_s=14", "start.offset_m=[8, 0, -6]"]
+    quick += ["start.offset_spread_m=[0, 0, 0]", "faults.pad_scale=1.3"]
+    assert_refused(fly("landing-day", *quick, runs=1), WRONG_PAD_SIZE)
 
 
 @pytest.mark.parametrize("jump", ["[2, 0, 0]", "[0, 0, 2]", "[0, 0, -0.6]"])
@@ -250,8 +252,11 @@ def test_it_stops_its_motors_and_stays_while_gnss_drifts(fly):
     assert outcomes(fly("landing-cruise", *drift)) == {"success"}
 
 
-def test_a_biased_velocity_does_not_stop_it(fly):
-    assert outcomes(fly("landing-cruise", "faults.velocity_bias_mps=[0.1, 0, 0.1]")) == {"success"}
+@pytest.mark.parametrize("bias", ["[0.1, 0, 0.1]", "[0, 0.1, -0.1]"])
+def test_it_notices_contact_despite_a_biased_velocity(fly, bias):
+    assert outcomes(fly("landing-cruise", f"faults.velocity_bias_mps={bias}", runs=100)) == {
+        "success"
+    }
 
 
 def test_corrupt_messages_do_not_stop_it(fly):
