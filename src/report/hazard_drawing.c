@@ -1,13 +1,13 @@
 #include "report/hazard_drawing.h"
 
 #include "core/error.h"
-#include "design/outline.h"
+#include "report/svg_plot.h"
 
 #include <stdlib.h>
 
 // The air is sampled on COLUMNS by ROWS points, and shaded at FINER times that.
 enum { COLUMNS = 121, ROWS = 49, FINER = 6, BANDS = 4 };
-enum { PAGE_WIDTH = 1000, MARGIN = 60, TALLEST_VIEW = 380 };
+enum { TALLEST_VIEW = 380 };
 
 static const struct {
     float from;
@@ -15,39 +15,29 @@ static const struct {
 } bands[BANDS] = {{0.5f, "#e3eef8"}, {1, "#9cc3e4"}, {2, "#5596cb"}, {4, "#1f5d99"}};
 
 static const char *const style =
-    "text{font:13px sans-serif;fill:#333}.title{font-weight:600;font-size:15px}"
-    ".mid{text-anchor:middle}.end{text-anchor:end}.frame{fill:none;stroke:#999}"
     ".boundary{fill:none;stroke:#d1491f;stroke-width:2}.knot{fill:#d1491f}"
     ".carrier{fill:#555;stroke:#555;stroke-width:2}.cable{fill:none;stroke:#111;stroke-width:1.5}"
     ".drogue{fill:#111;stroke:#fff;stroke-width:1.5}";
 
 // A plot to scale, of height against x or against y.
 typedef struct view {
-    float left_m, right_m, bottom_m, top_m;
-    float top_px, px_per_m;
+    ad_plot axes;
     float severity[ROWS][COLUMNS]; // from the top left
 } view;
 
-static float across_px(const view *plot, float at_m) {
-    return MARGIN + (at_m - plot->left_m) * plot->px_per_m;
-}
-
-static float down_px(const view *plot, float z_m) {
-    return plot->top_px + (plot->top_m - z_m) * plot->px_per_m;
-}
-
-static void place_view(view *plot, float top_px) {
-    plot->top_px = top_px;
-    plot->px_per_m = lesser((PAGE_WIDTH - 2 * MARGIN) / (plot->right_m - plot->left_m),
-                            TALLEST_VIEW / (plot->top_m - plot->bottom_m));
+static void place_view(ad_plot *axes, float top_px) {
+    axes->top_px = top_px;
+    axes->across_px_per_unit = axes->up_px_per_unit =
+        lesser((AD_SVG_WIDTH - 2 * AD_SVG_MARGIN) / (axes->right - axes->left),
+               TALLEST_VIEW / (axes->top - axes->bottom));
 }
 
 static float column_m(const view *plot, float column) {
-    return plot->left_m + (plot->right_m - plot->left_m) * column / (COLUMNS - 1);
+    return plot->axes.left + (plot->axes.right - plot->axes.left) * column / (COLUMNS - 1);
 }
 
 static float row_m(const view *plot, float row) {
-    return plot->top_m + (plot->bottom_m - plot->top_m) * row / (ROWS - 1);
+    return plot->axes.top + (plot->axes.bottom - plot->axes.top) * row / (ROWS - 1);
 }
 
 static void frame_views(const ad_hazard_study *study, view *side, view *rear) {
@@ -65,15 +55,15 @@ static void frame_views(const ad_hazard_study *study, view *side, view *rear) {
     }
     const float room_m = 0.25f * (most.z - lowest_m);
     const float wide_m = greater(half_width_m, fabsf(model->drogue_m[1])) + 2 * room_m;
-    *side = (view){.left_m = aft_m,
-                   .right_m = most.x + room_m,
-                   .bottom_m = lowest_m - room_m,
-                   .top_m = most.z + room_m};
-    *rear = *side;
-    rear->left_m = -wide_m;
-    rear->right_m = wide_m;
-    place_view(side, 75);
-    place_view(rear, down_px(side, side->bottom_m) + 85);
+    side->axes = (ad_plot){.left = aft_m,
+                           .right = most.x + room_m,
+                           .bottom = lowest_m - room_m,
+                           .top = most.z + room_m};
+    rear->axes = side->axes;
+    rear->axes.left = -wide_m;
+    rear->axes.right = wide_m;
+    place_view(&side->axes, 75);
+    place_view(&rear->axes, ad_down_px(&side->axes, side->axes.bottom) + 85);
 }
 
 // The side view takes the worst air across the track, and the rear view that at the drogue.
@@ -113,9 +103,10 @@ static float fine_severity(const view *plot, int fine_row, int fine_column) {
 // Each band is one path of horizontal runs, drawn over the milder ones.
 static void draw_air(FILE *stream, const view *plot) {
     enum { WIDTH = (COLUMNS - 1) * FINER, HEIGHT = (ROWS - 1) * FINER };
-    fprintf(stream, "<g transform='translate(%d %.1f) scale(%.5f %.5f)'>\n", MARGIN, plot->top_px,
-            (across_px(plot, plot->right_m) - MARGIN) / WIDTH,
-            (down_px(plot, plot->bottom_m) - plot->top_px) / HEIGHT);
+    fprintf(stream, "<g transform='translate(%d %.1f) scale(%.5f %.5f)'>\n", AD_SVG_MARGIN,
+            plot->axes.top_px,
+            (ad_across_px(&plot->axes, plot->axes.right) - AD_SVG_MARGIN) / WIDTH,
+            (ad_down_px(&plot->axes, plot->axes.bottom) - plot->axes.top_px) / HEIGHT);
     for (int band = 0; band < BANDS; band++) {
         fprintf(stream, "<path fill='%s' d='M0 0", bands[band].colour);
         for (int row = 0; row < HEIGHT; row++) {
@@ -133,58 +124,10 @@ static void draw_air(FILE *stream, const view *plot) {
     fputs("</g>\n", stream);
 }
 
-static void draw_box(FILE *stream, const view *plot, const char *class, ad_plane_point low,
-                     ad_plane_point high, float rounding_m) {
-    fprintf(stream, "<rect class='%s' x='%.1f' y='%.1f' width='%.1f' height='%.1f' rx='%.1f'/>\n",
-            class, across_px(plot, low.x), down_px(plot, high.z), (high.x - low.x) * plot->px_per_m,
-            (high.z - low.z) * plot->px_per_m, rounding_m * plot->px_per_m);
-}
-
-static void draw_line(FILE *stream, const view *plot, const char *class,
-                      const ad_plane_point *points, int count) {
-    fprintf(stream, "<polyline class='%s' points='", class);
-    for (int i = 0; i < count; i++) {
-        fprintf(stream, "%.1f,%.1f ", across_px(plot, points[i].x), down_px(plot, points[i].z));
-    }
-    fputs("'/>\n", stream);
-}
-
-static void draw_dot(FILE *stream, const view *plot, const char *class, ad_plane_point at,
-                     int radius_px) {
-    fprintf(stream, "<circle class='%s' cx='%.1f' cy='%.1f' r='%d'/>\n", class,
-            across_px(plot, at.x), down_px(plot, at.z), radius_px);
-}
-
-// `sense` is -1 where the labels run the other way from the plot.
-static void draw_axes(FILE *stream, const view *plot, const char *label, int sense) {
-    const double least_m = 45 / plot->px_per_m;
-    const double decade = pow(10, floor(log10(least_m)));
-    const float step_m = decade * (least_m <= 2 * decade ? 2 : least_m <= 5 * decade ? 5 : 10);
-    const float bottom_px = down_px(plot, plot->bottom_m);
-    draw_box(stream, plot, "frame", (ad_plane_point){plot->left_m, plot->bottom_m},
-             (ad_plane_point){plot->right_m, plot->top_m}, 0);
-    for (int i = (int)ceilf(plot->left_m / step_m); (float)i * step_m <= plot->right_m; i++) {
-        const float x = across_px(plot, (float)i * step_m);
-        fprintf(stream, "<path class='frame' d='M%.1f %.1fv5'/>", x, bottom_px);
-        fprintf(stream, "<text class='mid' x='%.1f' y='%.1f'>%g</text>\n", x, bottom_px + 19,
-                (float)(sense * i) * step_m);
-    }
-    for (int i = (int)ceilf(plot->bottom_m / step_m); (float)i * step_m <= plot->top_m; i++) {
-        const float y = down_px(plot, (float)i * step_m);
-        fprintf(stream, "<path class='frame' d='M%d %.1fh-5'/>", MARGIN, y);
-        fprintf(stream, "<text class='end' x='%d' y='%.1f'>%g</text>\n", MARGIN - 8, y + 4,
-                (float)i * step_m);
-    }
-    fprintf(stream, "<text class='mid' x='%.1f' y='%.1f'>%s (m)</text>\n",
-            across_px(plot, 0.5f * (plot->left_m + plot->right_m)), bottom_px + 38, label);
-    fprintf(stream, "<text class='mid' transform='translate(18 %.1f) rotate(-90)'>up (m)</text>\n",
-            0.5f * (plot->top_px + bottom_px));
-}
-
 static void draw_drogue(FILE *stream, const view *plot, ad_plane_point at, float clearance_m) {
-    draw_dot(stream, plot, "drogue", at, 5);
+    ad_draw_dot(stream, &plot->axes, "drogue", at, 5);
     fprintf(stream, "<text class='mid' x='%.1f' y='%.1f'>drogue, %.1f m clear</text>\n",
-            across_px(plot, at.x), down_px(plot, at.z) + 20, clearance_m);
+            ad_across_px(&plot->axes, at.x), ad_down_px(&plot->axes, at.z) + 20, clearance_m);
 }
 
 static void draw_side(FILE *stream, const ad_hazard_study *study, const view *plot) {
@@ -194,24 +137,25 @@ static void draw_side(FILE *stream, const ad_hazard_study *study, const view *pl
     fprintf(stream,
             "<text class='title' x='%d' y='%.1f'>From the right: the worst air across the "
             "track. The hazard ends %.0f m aft.</text>\n",
-            MARGIN, plot->top_px - 10, -model->hazard.min_x);
+            AD_SVG_MARGIN, plot->axes.top_px - 10, -model->hazard.min_x);
     draw_air(stream, plot);
-    draw_box(stream, plot, "carrier", (ad_plane_point){shape->tail_x_m, shape->axis_z_m - radius_m},
-             (ad_plane_point){shape->nose_x_m, shape->axis_z_m + radius_m}, radius_m);
+    ad_draw_box(stream, &plot->axes, "carrier",
+                (ad_plane_point){shape->tail_x_m, shape->axis_z_m - radius_m},
+                (ad_plane_point){shape->nose_x_m, shape->axis_z_m + radius_m}, radius_m);
     const ad_plane_point fin[] = {{shape->tail_x_m + radius_m, 0},
                                   {shape->tail_x_m, shape->top_z_m},
                                   {0.65f * shape->tail_x_m, 0}};
-    draw_line(stream, plot, "carrier", fin, 3);
+    ad_draw_line(stream, &plot->axes, "carrier", fin, 3);
     // Drawn on past the plot's edge and clipped there, so that an open tail is not closed off.
     ad_outline outline;
-    ad_cut_outline(&model->hazard, 1.1f * plot->left_m, INFINITY, &outline);
+    ad_cut_outline(&model->hazard, 1.1f * plot->axes.left, INFINITY, &outline);
     fprintf(stream,
             "<clipPath id='side'><path d='M%d 0h%dv2000H%dz'/></clipPath>"
             "<g clip-path='url(#side)'>\n",
-            MARGIN, PAGE_WIDTH, MARGIN);
-    draw_line(stream, plot, "boundary", outline.vertices, outline.count);
+            AD_SVG_MARGIN, AD_SVG_WIDTH, AD_SVG_MARGIN);
+    ad_draw_line(stream, &plot->axes, "boundary", outline.vertices, outline.count);
     for (int i = 0; i < study->boundary.segment_count; i++) {
-        draw_dot(stream, plot, "knot", study->boundary.points[2 * i], 3);
+        ad_draw_dot(stream, &plot->axes, "knot", study->boundary.points[2 * i], 3);
     }
     fputs("</g>\n", stream);
     const ad_cable *cable = &model->realism.cable;
@@ -219,10 +163,10 @@ static void draw_side(FILE *stream, const ad_hazard_study *study, const view *pl
     for (int i = 0; i <= cable->tow.link_count; i++) {
         nodes[i] = (ad_plane_point){cable->rest_m[i][0], cable->rest_m[i][2]};
     }
-    draw_line(stream, plot, "cable", nodes, cable->tow.link_count + 1);
+    ad_draw_line(stream, &plot->axes, "cable", nodes, cable->tow.link_count + 1);
     draw_drogue(stream, plot, (ad_plane_point){model->drogue_m[0], model->drogue_m[2]},
                 model->drogue_clearance_m);
-    draw_axes(stream, plot, "forward", 1);
+    ad_draw_axes(stream, &plot->axes, "forward (m)", "up (m)", 1);
 }
 
 static void draw_rear(FILE *stream, const ad_hazard_study *study, const view *plot) {
@@ -230,7 +174,7 @@ static void draw_rear(FILE *stream, const ad_hazard_study *study, const view *pl
     fprintf(stream,
             "<text class='title' x='%d' y='%.1f'>From behind: the air at the drogue, "
             "%.0f m aft.</text>\n",
-            MARGIN, plot->top_px - 10, -drogue_m[0]);
+            AD_SVG_MARGIN, plot->axes.top_px - 10, -drogue_m[0]);
     draw_air(stream, plot);
     ad_outline cut;
     ad_cut_outline(&study->model->hazard, drogue_m[0], drogue_m[0], &cut);
@@ -241,19 +185,19 @@ static void draw_rear(FILE *stream, const ad_hazard_study *study, const view *pl
         high.z = greater(high.z, cut.vertices[i].z);
     }
     if (cut.count > 0) {
-        draw_box(stream, plot, "boundary", low, high, 0);
+        ad_draw_box(stream, &plot->axes, "boundary", low, high, 0);
     }
     const float tip_m = 0.5f * study->air.wake.airframe.span_m;
-    draw_line(stream, plot, "carrier", (ad_plane_point[]){{-tip_m, 0}, {tip_m, 0}}, 2);
+    ad_draw_line(stream, &plot->axes, "carrier", (ad_plane_point[]){{-tip_m, 0}, {tip_m, 0}}, 2);
     draw_drogue(stream, plot, (ad_plane_point){-drogue_m[1], drogue_m[2]},
                 study->model->drogue_clearance_m);
-    draw_axes(stream, plot, "left", -1);
+    ad_draw_axes(stream, &plot->axes, "left (m)", "up (m)", -1);
 }
 
 static void draw_legend(FILE *stream, const ad_hazard_study *study) {
     const ad_tolerance *limit = &study->rule.tolerance;
     const bool by_roll = limit->criterion == AD_BY_ROLL;
-    fprintf(stream, "<text x='%d' y='30'>%s in the %s:</text>\n", MARGIN,
+    fprintf(stream, "<text x='%d' y='30'>%s in the %s:</text>\n", AD_SVG_MARGIN,
             by_roll ? "Rolling moment" : "Crossflow (m/s)", study->field ? "field" : "model");
     for (int band = 0; band < BANDS; band++) {
         const int x = 270 + 135 * band;
@@ -271,12 +215,8 @@ ad_status ad_draw_hazard(FILE *stream, const ad_hazard_study *study, ad_error *e
     view rear;
     frame_views(study, &side, &rear);
     AD_TRY(sample_views(study, &side, &rear, error));
-    const float height_px = down_px(&rear, rear.bottom_m) + 55;
-    fprintf(stream,
-            "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %.0f'>\n"
-            "<title>Wake hazard</title><style>%s</style>\n"
-            "<rect width='100%%' height='100%%' fill='#fff'/>\n",
-            PAGE_WIDTH, height_px, style);
+    const float height_px = ad_down_px(&rear.axes, rear.axes.bottom) + 55;
+    ad_start_svg(stream, height_px, "Wake hazard", style);
     draw_legend(stream, study);
     draw_side(stream, study, &side);
     draw_rear(stream, study, &rear);
