@@ -40,6 +40,7 @@ struct ad_table {
 
     long point_line, comma_line; // the first with a decimal point, and with a comma in a number
     bool comma_is_decimal;       // some number's comma cannot be between thousands
+    bool point_is_decimal;       // nor can some number's point
 };
 
 static bool starts_with(const char *text, const char *start) {
@@ -204,6 +205,7 @@ ad_status ad_table_open(const char *path, ad_bytes bytes, const ad_table_header 
     take_units_row(opened);
     find_twins(opened);
     opened->comma_is_decimal = opened->separator == ';';
+    opened->point_is_decimal = opened->separator != ';';
     return AD_OK;
 }
 
@@ -222,6 +224,10 @@ int ad_table_find(const ad_table *table, const char *name) {
         }
     }
     return AD_NO_COLUMN;
+}
+
+int ad_table_column_count(const ad_table *table) {
+    return table->column_count;
 }
 
 const ad_table_column *ad_table_column_at(const ad_table *table, int column) {
@@ -262,6 +268,12 @@ static ad_status check_decimal_marks(const ad_table *table, ad_error *error) {
                        "%s:%ld: a number's comma may be a decimal mark or stand between "
                        "thousands: save the file with decimal points",
                        table->path, table->comma_line);
+    }
+    if (table->point_line && !table->point_is_decimal) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "%s:%ld: a number's point may be a decimal mark or stand between "
+                       "thousands: write nothing between thousands, or use decimal commas",
+                       table->path, table->point_line);
     }
     return AD_OK;
 }
@@ -310,11 +322,11 @@ static bool marks_no_value(const char *cell) {
     return strchr(cell, '#'); // a spreadsheet's #DIV/0!, or Windows's 1.#QNAN
 }
 
-// As in "12,345".
-static bool may_group_thousands(const char *cell) {
-    const char *digits = cell + (*cell == '-' || *cell == '+'), *comma = strchr(digits, ',');
-    return comma > digits && comma - digits <= 3 && *digits != '0' && strlen(comma) == 4 &&
-           strspn(comma + 1, "0123456789") == 3;
+// As in "12,345" or "12.345".
+static bool may_group_thousands(const char *cell, char mark) {
+    const char *digits = cell + (*cell == '-' || *cell == '+'), *at = strchr(digits, mark);
+    return at > digits && at - digits <= 3 && *digits != '0' && strlen(at) == 4 &&
+           strspn(at + 1, "0123456789") == 3;
 }
 
 // Reads a number that has a decimal comma, a typographic minus sign, or spaces inside its quotes.
@@ -336,7 +348,7 @@ static bool read_as_typed(ad_table *table, const char *cell, double *value) {
     }
     if (strchr(cell, ',')) {
         table->comma_line = table->comma_line ? table->comma_line : table->line;
-        table->comma_is_decimal |= !may_group_thousands(cell);
+        table->comma_is_decimal |= !may_group_thousands(cell, ',');
     }
     return true;
 }
@@ -358,8 +370,9 @@ ad_status ad_table_number(ad_table *table, int column, double *value, ad_error *
             return AD_FAIL(error, AD_BAD_INPUT, "%s:%ld: '%.60s' under '%s' is not a number",
                            table->path, table->line, cell, table->columns[column].title);
         }
-    } else if (!table->point_line && strchr(cell, '.')) {
-        table->point_line = table->line;
+    } else if (!(table->point_line && table->point_is_decimal) && strchr(cell, '.')) {
+        table->point_line = table->point_line ? table->point_line : table->line;
+        table->point_is_decimal |= !may_group_thousands(cell, '.');
     }
     *value = isfinite(*value) ? *value : NAN;
     return AD_OK;

@@ -35,6 +35,7 @@ void ad_table_close(ad_table *table);
 // The first column with this `name`, or AD_NO_COLUMN.
 int ad_table_find(const ad_table *table, const char *name);
 
+int ad_table_column_count(const ad_table *table);
 const ad_table_column *ad_table_column_at(const ad_table *table, int column);
 
 // Moves to the next row of data. Read to the end: some doubts are settled only there.
