@@ -15,6 +15,7 @@ extern const command settings_command;
 extern const command train_command;
 extern const command tune_command;
 extern const command cfd_command;
+extern const command vehicle_command;
 extern const command export_command;
 
 // clang-format off
@@ -26,6 +27,7 @@ static const command *const commands[] = {
     &train_command,
     &hazard_command,
     &cfd_command,
+    &vehicle_command,
     &pad_command,
     &detect_command,
     &train_detector_command,
