@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 AERODOCK = $(BUILD)/aerodock
 PYTHON = $(BUILD)/venv/bin/python
 
-.PHONY: all demo test test-cfd settings-page install clean
+.PHONY: all demo test test-cfd test-embedded settings-page install clean
 
 all:
 	@scripts/setup build
@@ -31,6 +31,11 @@ test-cfd: all
 	@scripts/setup cfd
 	@scripts/setup test $(BUILD)/venv
 	AERODOCK=$(AERODOCK) $(PYTHON) -m pytest --capture=no tests/cli/real_openfoam.py
+
+test-embedded: all
+	@scripts/setup embedded
+	@cmake --build $(BUILD) --target record
+	python3 scripts/check_flight.py $(BUILD)
 
 settings-page: all
 	$(AERODOCK) settings > $(BUILD)/settings.md

@@ -11,7 +11,10 @@ target_compile_features(aerodock_flight PRIVATE c_std_11)
 # The first two keep the simulator's bits and keep libm out. Exported data and the callers' state
 # are declared as plain words, which needs the third.
 target_compile_options(aerodock_flight PRIVATE -ffp-contract=off -fno-math-errno
-  -fno-strict-aliasing -O2 -ffreestanding -ffunction-sections -fno-sanitize=all)
+  -fno-strict-aliasing -O2 -ffreestanding -fno-stack-protector -ffunction-sections -fno-sanitize=all)
+if(CMAKE_C_COMPILER_ID MATCHES Clang) # masks combine with & and |, at one lane too
+  target_compile_options(aerodock_flight PRIVATE -Wno-bitwise-instead-of-logical)
+endif()
 
 include(GNUInstallDirs)
 install(TARGETS aerodock_flight)

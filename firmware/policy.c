@@ -10,8 +10,7 @@ bool ad_flight_policy_gains(const ad_flight_data *policy, const ad_flight_dockin
     const ad_policy *network = policy->content;
     const ad_field_gains *field = &network->interface.field;
     real actions[AD_AXIS_GAINS];
-    policy_actions(network, (docking_error){inward(error->position_m), inward(error->velocity_mps)},
-                   actions);
+    policy_actions(network, inward_error(error), actions);
     const field_scales scales = scales_for_actions(&network->interface, actions);
     *gains = (ad_flight_gains){
         outward(per_axis(scales.attraction, vec3_splat(field->attraction_per_s))),

@@ -4,6 +4,7 @@
 #include "files/export.h"
 #include "files/file.h"
 #include "files/policy_file.h"
+#include "files/presets.h"
 #include "nn/architecture.h"
 #include "report/json.h"
 
@@ -21,6 +22,7 @@ typedef struct export_job {
     const char *source, *path; // the path is "" for a shipped model
     source_kind kind;
     const char *format, *out, *name;
+    char default_name[LONGEST_NAME + 1];
     bool as_c, force;
     ad_detector_paths detector;
     int64_t width, height;
@@ -49,14 +51,15 @@ static ad_status identify(export_job *job, ad_error *error) {
         job->kind = shipped_policy ? POLICY : DETECTOR;
         return AD_OK;
     }
-    if (!ad_file_exists(job->source)) {
+    ad_preset preset;
+    const bool is_preset = ad_find_preset(job->source, &preset);
+    if (!is_preset && !ad_file_exists(job->source)) {
         return AD_FAIL(error, AD_BAD_INPUT,
-                       "'%s' is not a file; the built-in models are shipped-policy and "
-                       "shipped-detector",
+                       "'%s' is not a file, a preset, shipped-policy or shipped-detector",
                        job->source);
     }
     job->path = job->source;
-    job->kind = kind_of_file(job->path);
+    job->kind = is_preset ? SCENARIO : kind_of_file(job->path);
     return AD_OK;
 }
 
@@ -134,6 +137,16 @@ static ad_status export_detector(export_job *job, ad_error *error) {
     return status;
 }
 
+static ad_status export_scenario(export_job *job, ad_error *error) {
+    ad_scenario scenario;
+    AD_TRY(ad_scenario_load(job->path, texts_of(&job->sets), &scenario, error));
+    snprintf(job->default_name, sizeof job->default_name, "%s_scenario", scenario.mission->name);
+    job->name = job->name ? job->name : job->default_name;
+    const ad_status status = ad_export_scenario_c(&scenario, job->name, job->out, error);
+    ad_scenario_free(&scenario);
+    return status;
+}
+
 static ad_status report(const export_job *job, bool json, ad_error *error) {
     if (json) {
         return ad_write_json(stdout,
@@ -158,6 +171,7 @@ static ad_status run_export(invocation *call, ad_error *error) {
         {"out", "FILE", "where to write it", .text = &job.out},
         {"force", NULL, "replace that file", .flag = &job.force},
         {"name", "NAME", "of the constant that a C file defines", .text = &job.name},
+        {"set", "KEY=VALUE", "override a scenario's setting (repeatable)", .list = &job.sets},
         {"cfg", "FILE", "the cfg file that goes with Darknet weights", .text = &job.detector.cfg},
         {"names", "FILE", "class names for Darknet weights, one a line",
          .text = &job.detector.names},
@@ -172,19 +186,22 @@ static ad_status run_export(invocation *call, ad_error *error) {
     AD_TRY(identify(&job, error));
     AD_TRY(choose_format(&job, error));
     AD_TRY(check_options(&job, error));
-    AD_TRY(job.kind == DETECTOR ? export_detector(&job, error) : export_policy(&job, error));
+    AD_TRY(job.kind == POLICY     ? export_policy(&job, error)
+           : job.kind == DETECTOR ? export_detector(&job, error)
+                                  : export_scenario(&job, error));
     return report(&job, call->json, error);
 }
 
 const command export_command = {
     .name = "export",
     .operands = "FILE --format c|onnx --out FILE",
-    .summary = "Write a policy or detector as C or ONNX",
+    .summary = "Write a policy, detector or scenario's guidance as C or ONNX",
     .min_operands = 1,
     .max_operands = 1,
-    .details = "FILE is a policy (c or onnx) or a detector (onnx). The built-in ones are called\n"
-               "shipped-policy and shipped-detector. Examples:\n"
+    .details = "FILE is a policy (c or onnx), a detector (onnx), or a scenario or preset (c).\n"
+               "The built-in models are called shipped-policy and shipped-detector. Examples:\n"
                "  aerodock export shipped-policy --format c --out policy.c\n"
-               "  aerodock export yolo.weights --cfg yolo.cfg --format onnx --out yolo.onnx\n",
+               "  aerodock export yolo.weights --cfg yolo.cfg --format onnx --out yolo.onnx\n"
+               "  aerodock export landing-day --format c --out landing_scenario.c\n",
     .run = run_export,
 };

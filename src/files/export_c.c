@@ -6,10 +6,17 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "files/file.h"
+#include "files/scenario_writer.h"
+#include "flight/recovery_setup.h"
+#include "mission/landing.h"
+#include "mission/recovery.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { FLOATS_A_LINE = 6 };
+enum { FLOATS_A_LINE = 6, WORDS_A_LINE = 7 };
+
+#define END_OF(type, member) (offsetof(type, member) + sizeof((type *)0)->member)
 
 typedef struct policy_array {
     const char *name;
@@ -90,5 +97,117 @@ ad_status ad_export_policy_c(const ad_policy *policy, const char *name, const ch
     write_opening(output.stream, "A recovery policy", name);
     write_policy(output.stream, policy, name);
     write_closing(output.stream, name, "AD_FLIGHT_POLICY", "policy");
+    return ad_output_commit(&output, error);
+}
+
+// Words cannot be read or compared, so the settings that they came from stand above them.
+static ad_status write_settings(FILE *stream, const ad_scenario *scenario, ad_error *error) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *memory = open_memstream(&text, &size);
+    if (!memory) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    ad_status status = ad_write_scenario(
+        memory, scenario, "The scenario, for the record. To change a setting, export again.", NULL,
+        error);
+    status = fclose(memory) == 0 ? status : AD_OUT_OF_MEMORY(error);
+    for (size_t at = 0; status == AD_OK && at < size; at++) {
+        fputs(at > 0 && text[at - 1] != '\n' ? "" : text[at] == '\n' ? "//" : "// ", stream);
+        fputc(text[at], stream);
+    }
+    free(text);
+    return status;
+}
+
+static uint32_t word_at(const void *data, size_t index) {
+    uint32_t bits;
+    memcpy(&bits, (const char *)data + index * sizeof bits, sizeof bits);
+    return bits;
+}
+
+// Zeros at the end are left to the compiler.
+static void write_words(FILE *stream, const void *data, size_t size) {
+    size_t count = size / sizeof(uint32_t);
+    while (count > 1 && word_at(data, count - 1) == 0) {
+        count--;
+    }
+    for (size_t i = 0; i < count; i++) {
+        fprintf(stream, "%s0x%08x,", i % WORDS_A_LINE ? " " : "\n        ", word_at(data, i));
+    }
+}
+
+static void write_landing(FILE *stream, const ad_landing_model *model, const char *name) {
+    fprintf(stream, "static const uint32_t %s_guidance[%zu] = {", name, sizeof model->lander / 4);
+    write_words(stream, &model->lander, sizeof model->lander);
+    fputs("\n};\n\n", stream);
+    write_closing(stream, name, "AD_FLIGHT_LANDING", "guidance");
+}
+
+// The pointer's size is the target's, so the words stop before it and go on after it.
+static void write_recovery(FILE *stream, const ad_recovery_model *model, const char *name) {
+    _Static_assert(offsetof(ad_recovery_guidance, policy) == 0, "the pointer must come first");
+    ad_recovery_setup setup;
+    memset(&setup, 0, sizeof setup);
+    setup.step_s = model->step_s;
+    setup.decision_steps = model->block_steps;
+    memcpy(setup.drogue_m, model->drogue_m, sizeof setup.drogue_m);
+    setup.tracker = model->realism.tracker;
+    setup.watch = model->realism.watch;
+    setup.pilot = model->pilot;
+    const ad_recovery_guidance *guidance = &model->guidance;
+    const size_t before = END_OF(ad_recovery_setup, pilot);
+    const size_t after = END_OF(ad_recovery_guidance, hazard) - sizeof(void *);
+    if (guidance->law == AD_LAW_PRL) {
+        write_policy(stream, guidance->policy, name);
+    }
+    fprintf(stream,
+            "static const struct {\n    uint32_t pilot[%zu];\n    const void *policy;\n"
+            "    uint32_t field[%zu];\n} %s_guidance = {\n    .pilot = {",
+            before / 4, after / 4, name);
+    write_words(stream, &setup, before);
+    fputs("\n    },\n", stream);
+    if (guidance->law == AD_LAW_PRL) {
+        fprintf(stream, "    .policy = &%s_policy,\n", name);
+    }
+    fputs("    .field = {", stream);
+    write_words(stream, (const char *)guidance + sizeof(void *), after);
+    fputs("\n    },\n};\n\n", stream);
+    write_closing(stream, name, "AD_FLIGHT_RECOVERY", "guidance");
+}
+
+static ad_status check_flyable(const ad_scenario *scenario, ad_error *error) {
+    if (scenario->mission == &ad_landing_mission) {
+        return AD_OK;
+    }
+    if (scenario->mission != &ad_recovery_mission) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "the flight library guides a recovery or a landing, and this mission is %s",
+                       scenario->mission->name);
+    }
+    if (((const ad_recovery_model *)scenario->model)->guidance.law == AD_LAW_RAM) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "guidance.law: ram flies at the hazard, and is for simulation only");
+    }
+    return AD_OK;
+}
+
+ad_status ad_export_scenario_c(const ad_scenario *scenario, const char *name, const char *path,
+                               ad_error *error) {
+    AD_TRY(check_flyable(scenario, error));
+    ad_output output;
+    AD_TRY(ad_output_open(&output, path, error));
+    write_opening(output.stream, "A scenario's guidance", name);
+    const ad_status status = write_settings(output.stream, scenario, error);
+    if (status != AD_OK) {
+        ad_output_discard(&output);
+        return status;
+    }
+    fputc('\n', output.stream);
+    if (scenario->mission == &ad_landing_mission) {
+        write_landing(output.stream, scenario->model, name);
+    } else {
+        write_recovery(output.stream, scenario->model, name);
+    }
     return ad_output_commit(&output, error);
 }
