@@ -105,7 +105,9 @@ def replay(target: str, name: str, work: Path) -> list[str | int]:
     run(*qemu, work / target / name, folder=work / name)
     report = Report.read((work / name / "report").rename(work / name / target))
     if report.differing_calls or not report.steps:
-        sys.exit(f"{name} on {target}: {report.differing_calls} calls differ in {report.steps} steps")
+        sys.exit(
+            f"{name} on {target}: {report.differing_calls} calls differ in {report.steps} steps"
+        )
     code = flash_bytes(work / target / "firmware", name.split("-")[0])
     sizes = [code, flash_bytes(work / target, name), report.state_bytes, report.stack_bytes]
     return [target, name, report.steps, *sizes, *report.instructions()]
@@ -132,7 +134,7 @@ def main() -> None:
         cross_compile(target, work, arguments.gcc)
         for name in CASES:
             print_row(replay(target, name, work))
-    print("\nEvery call gave the simulator's bits. Sizes are bytes; mean and most, instructions a step.")
+    print("\nEvery call gave the simulator's bits. docs/embedded.md explains the columns.")
 
 
 if __name__ == "__main__":

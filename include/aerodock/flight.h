@@ -147,7 +147,7 @@ typedef struct ad_flight_landing_input {
     ad_flight_vector station_m; // from the pad
 } ad_flight_landing_input;
 
-// docs/landing.md describes the phases and alarms.
+// The phases, and then the alarms: why it will not land or take off. See docs/landing.md.
 enum {
     AD_FLIGHT_RENDEZVOUS,
     AD_FLIGHT_ALIGN,
