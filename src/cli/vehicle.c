@@ -222,9 +222,10 @@ static ad_status vehicle(invocation *call, ad_error *error) {
     given.request.parts = call->count > 0 ? call->words[0] : NULL;
     ad_vehicle_study *study = NULL;
     ad_status status = ad_study_vehicle(&given.request, &study, error);
-    if (study) {
-        print_notes(&study->notes);
+    if (!study) {
+        return status;
     }
+    print_notes(&study->notes);
     if (status == AD_OK) {
         status = report(call, &given, study, error);
     }
