@@ -9,7 +9,7 @@ add_library(aerodock_flight STATIC ${sources})
 target_include_directories(aerodock_flight PUBLIC ${root}/include PRIVATE ${root}/src)
 target_compile_features(aerodock_flight PRIVATE c_std_11)
 # The first two keep the simulator's bits and keep libm out. Exported data and the callers' state
-# are declared as plain words, which needs the third.
+# are declared as plain words, which needs the third. The rest keep any runtime library out.
 target_compile_options(aerodock_flight PRIVATE -ffp-contract=off -fno-math-errno
   -fno-strict-aliasing -O2 -ffreestanding -fno-stack-protector -ffunction-sections -fno-sanitize=all)
 if(CMAKE_C_COMPILER_ID MATCHES Clang) # masks combine with & and |, at one lane too

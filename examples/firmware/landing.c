@@ -12,7 +12,7 @@ bool pilot_has_handed_over(void);
 void send_setpoint(const ad_flight_landing_output *setpoint);
 void wait_for_next_tick(float period_s);
 
-// Guides for as long as the pilot allows. Returns false if the scenario does not suit the library.
+// Guides for as long as the pilot allows. Returns false if it cannot start.
 bool land(void) {
     static ad_flight_landing landing;
     ad_flight_landing_input input = {0};

@@ -181,6 +181,7 @@ typedef struct ad_flight_landing {
     uint32_t private_state[512];
 } ad_flight_landing;
 
+// Also returns false if `own` is out of range, as an attitude of zeros is.
 bool ad_flight_landing_start(ad_flight_landing *landing, const ad_flight_data *scenario,
                              const ad_flight_motion *own);
 

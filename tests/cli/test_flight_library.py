@@ -47,12 +47,13 @@ def test_a_replay_notices_another_scenario(aerodock):
 
 def test_wrong_data_and_inputs_are_refused(aerodock, tmp_path):
     aerodock("export", "recovery-straight", "--out", "recovery.c")
+    aerodock("export", "landing-slow", "--out", "landing.c")
     (tmp_path / "main.c").write_text("""
         #include <aerodock/flight.h>
         #include <assert.h>
         #include <math.h>
         #include <string.h>
-        extern const ad_flight_data recovery_scenario;
+        extern const ad_flight_data recovery_scenario, landing_scenario;
         int main(void) {
             ad_flight_landing landing;
             ad_flight_recovery recovery, before;
@@ -63,7 +64,10 @@ def test_wrong_data_and_inputs_are_refused(aerodock, tmp_path):
                                              .error.position_m = {800, -300, 150}};
             other.size += 4;
             assert(!ad_flight_recovery_start(&recovery, &other));
-            assert(!ad_flight_landing_start(&landing, &recovery_scenario, NULL));
+            ad_flight_motion level = {.attitude = {1, 0, 0, 0}}, unset = {.attitude = {0}};
+            assert(ad_flight_landing_start(&landing, &landing_scenario, &level));
+            assert(!ad_flight_landing_start(&landing, &landing_scenario, &unset));
+            assert(!ad_flight_landing_start(&landing, &recovery_scenario, &level));
             assert(ad_flight_recovery_start(&recovery, &recovery_scenario));
             assert(ad_flight_recovery_step(&recovery, &good, &output));
             assert(output.command.psi_radps < 0);
@@ -79,7 +83,7 @@ def test_wrong_data_and_inputs_are_refused(aerodock, tmp_path):
             assert(isfinite(drogue.position_m.x) && !drogue.trusted);
             return 0;
         }""")
-    subprocess.run(build(tmp_path, "main.c", "recovery.c"), check=True)
+    subprocess.run(build(tmp_path, "main.c", "recovery.c", "landing.c"), check=True)
 
 
 def test_the_examples_compile(tmp_path):
