@@ -56,6 +56,7 @@ aerodock_embed(aerodock_library ${assets} ${DYGRAPHS}/dygraph.min.js ${DYGRAPHS}
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(aerodock ${command_sources})
 target_link_libraries(aerodock PRIVATE aerodock_library)
+include(cmake/mavlink.cmake)
 install(TARGETS aerodock)
 add_subdirectory(firmware)
 

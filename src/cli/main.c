@@ -17,6 +17,8 @@ extern const command tune_command;
 extern const command cfd_command;
 extern const command vehicle_command;
 extern const command export_command;
+extern const command onboard_command;
+extern const command sitl_command;
 
 // clang-format off
 static const command *const commands[] = {
@@ -32,6 +34,8 @@ static const command *const commands[] = {
     &detect_command,
     &train_detector_command,
     &export_command,
+    &onboard_command,
+    &sitl_command,
     NULL,
 };
 // clang-format on

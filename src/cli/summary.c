@@ -146,6 +146,12 @@ static void print_heading(const ad_study *study, const char *title) {
            first->threads, first->lanes);
 }
 
+void print_summary(const ad_mission *mission, const ad_summary *summary) {
+    printf("  %s\n\n", success_phrase(summary).text);
+    print_outcomes(summary);
+    print_metrics(mission, summary);
+}
+
 void print_study(const ad_study *study, const ad_results *results, bool was_written) {
     const ad_mission *mission = study->scenario->mission;
     const ad_summary *first = &study->variants[0].summary;
@@ -157,9 +163,7 @@ void print_study(const ad_study *study, const ad_results *results, bool was_writ
     } else if (alone) {
         print_episode(mission, &study->variants[0].flights[0].result);
     } else {
-        printf("  %s\n\n", success_phrase(first).text);
-        print_outcomes(first);
-        print_metrics(mission, first);
+        print_summary(mission, first);
     }
     putchar('\n');
     if (study->requirements.count > 0 && ad_requirements_met(study)) {

@@ -7,6 +7,8 @@
 // Such as "99.8% succeeded (95% interval 99.28% to 99.98%)".
 ad_phrase success_phrase(const ad_summary *summary);
 
+void print_summary(const ad_mission *mission, const ad_summary *summary);
+
 void print_study(const ad_study *study, const ad_results *results, bool was_written);
 
 // On standard error.

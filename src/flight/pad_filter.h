@@ -8,6 +8,7 @@
 
 #include "flight/setpoint.h"
 #include "math/history.h"
+#include "math/level.h"
 
 // The platform's telemetry.
 typedef struct platform_report {

@@ -18,7 +18,8 @@ function header() {
   const variants = isSweep ? ` in each of ${data.variants.length} variants` : "";
   return html("header", {}, html("p", { class: "brand" }, `aerodock ${first.version}`),
     html("h1", {}, data.title),
-    html("p", { class: "note" }, `Simulated ${first.mission}: ${size}${variants}, seed ${data.seed}`),
+    html("p", { class: "note" }, first.mission === "onboard" ? "As the companion computer saw it"
+      : `Simulated ${first.mission}: ${size}${variants}, seed ${data.seed}`),
     html("p", { class: "note" }, data.choices));
 }
 

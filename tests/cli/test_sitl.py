@@ -1,0 +1,106 @@
+"""`sitl`'s protocols and refusals, and rehearsals with the real autopilots that the environment names."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+AUTOPILOTS = {"ardupilot": "AERODOCK_ARDUCOPTER", "px4": "AERODOCK_PX4"}
+
+# Each runs its motors at a fixed output for a while, and prints what it was last told.
+JSON_BACKEND = """
+import json, socket, struct
+link = socket.socket(type=socket.SOCK_DGRAM)
+for frame in range(600):
+    pwm = [1000 if frame < 100 else 1600] * 16
+    for _ in range(1 + (frame == 50)):
+        link.sendto(struct.pack("<HHI16H", 18458, 1000, frame, *pwm), ("127.0.0.1", 9002))
+    state = json.loads(link.recv(4096))
+    if frame in (99, 599):
+        print(json.dumps([state["timestamp"], state["imu"]["accel_body"][2], state["velocity"][2]]))
+"""
+HIL_LOCKSTEP = """
+import json, socket
+from pymavlink.dialects.v20 import common
+link = socket.create_connection(("127.0.0.1", 4560))
+mav, climb = common.MAVLink(link.makefile("wb", 0), 1, 1), 0
+while True:
+    for said in mav.parse_buffer(link.recv(4096)) or []:
+        if said.get_type() == "HIL_GPS":
+            climb = said.vd / 100
+            continue
+        if said.time_usec in (100000, 604000):
+            print(json.dumps([said.time_usec / 1e6, said.zacc, climb]))
+        if said.time_usec == 604000:
+            raise SystemExit
+        mav.hil_actuator_controls_send(said.time_usec, [0.56] * 16, 128 * (said.time_usec >= 100000), 1)
+"""
+
+
+@pytest.fixture
+def private_network():
+    if subprocess.run(["unshare", "--user", "--net", "true"], check=False).returncode:
+        pytest.skip("this machine does not allow a private network namespace")
+
+
+@pytest.mark.usefixtures("private_network")
+@pytest.mark.parametrize(
+    ("autopilot", "script"),
+    [("ardupilot", JSON_BACKEND), ("px4", HIL_LOCKSTEP)],
+    ids=list(AUTOPILOTS),
+)
+def test_the_uav_rests_on_its_stand_until_its_motors_lift_it(aerodock, tmp_path, autopilot, script):
+    binary = tmp_path / "autopilot"
+    binary.write_text(f"#!{sys.executable}\n{script}")
+    binary.chmod(0o755)
+    words = [
+        "sitl",
+        "landing-slow",
+        "--autopilot",
+        autopilot,
+        "--binary",
+        binary,
+        "--param",
+        "MINE=2",
+    ]
+    assert "has ended" in aerodock(*words, status=1).stderr
+    folder = tmp_path / "rehearsal" / "episode-0"
+    resting, rising = map(json.loads, (folder / "autopilot.txt").read_text().splitlines())
+    assert resting == pytest.approx([0.1, -9.81, 0], abs=0.5)
+    assert rising[0] == pytest.approx(0.6, abs=0.005) and rising[1] < -15 and rising[2] < -2
+    assert "MINE 2\n" in (folder / "autopilot" / "setup").read_text()
+    assert (folder / "onboard" / "flight.tlog").exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("landing-slow", "give --autopilot"),
+        ("landing-slow --autopilot px4 --binary nothing", "No such file"),
+        ("landing-slow --autopilot px4 --runs 2", "--runs needs --binary"),
+        ("landing-slow --autopilot px4 --param A;B=1", "expected NAME=NUMBER"),
+        ("landing-fleet --autopilot px4", "fleet.count"),
+        ("landing-slow --autopilot ardupilot --set uav.rotor_count=6", "a quad in an X or H"),
+    ],
+)
+def test_bad_input_is_refused(aerodock, words, message):
+    assert message in aerodock.refuses("sitl", *words.split())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("speed_mps", [1, 3])
+@pytest.mark.parametrize("autopilot", AUTOPILOTS)
+def test_a_real_autopilot_lands_disarms_and_takes_off_again(aerodock, autopilot, speed_mps):
+    binary = os.environ.get(AUTOPILOTS[autopilot])
+    if not binary:
+        pytest.skip(f"{AUTOPILOTS[autopilot]} does not name a SITL binary")
+    runs = int(os.environ.get("AERODOCK_REHEARSALS", 1))
+    summary = aerodock.json(
+        *("sitl", "landing-day", "--autopilot", autopilot, "--binary", os.path.abspath(binary)),
+        *("--runs", runs, "--set", f"carrier.speed_mps={speed_mps}"),
+        timeout=600 * runs,
+    )
+    assert summary["success_rate"] >= 0.95
+    assert summary["metrics"]["touchdown_error_m"]["mean"] <= 0.075
