@@ -1,9 +1,9 @@
 """A stand-in autopilot and platform for `onboard`, on pymavlink.
 
-It keeps the habits of the real two. PX4 enters Offboard only while setpoints stream, comes back to
-it by itself when they resume, and never reports a landing on a moving deck. ArduCopter sends nothing
-until asked, stops at a mixed type mask, and leaves the ground only by NAV_TAKEOFF. Both refuse a
-plain disarm and obey a forced one, wherever they are.
+It keeps the habits of the real two. PX4 enters Offboard only while setpoints stream, and comes back
+to it by itself when they resume. ArduCopter sends nothing until asked, stops at a mixed type mask,
+and leaves the ground only by NAV_TAKEOFF. Neither reports a landing while it is armed. Both refuse
+a plain disarm and obey a forced one, wherever they are.
 
 It drives `onboard` in lockstep, so a slow machine changes nothing. Axes are north, east and down.
 """
@@ -71,9 +71,11 @@ class Speaker:
     def answer(self, message, time_s):
         if message.get_type() == "TIMESYNC" and message.tc1 == 0:
             self.mav.timesync_send(round(1e9 * (time_s + self.uptime_s)), message.ts1)
-        elif getattr(message, "command", 0) == mavlink.MAV_CMD_SET_MESSAGE_INTERVAL:
-            if message.target_system == self.mav.srcSystem:
-                self.rates_hz[int(message.param1)] = 1e6 / message.param2
+        elif (
+            getattr(message, "command", 0) == mavlink.MAV_CMD_SET_MESSAGE_INTERVAL
+            and message.target_system == self.mav.srcSystem
+        ):
+            self.rates_hz[int(message.param1)] = 1e6 / message.param2
 
     def boot_ms(self, time_s):
         return round(1e3 * (time_s + self.uptime_s)) % (1 << 32)
@@ -131,7 +133,7 @@ class StandIn:
         self.parameters = FACTORY_PARAMETERS[firmware] | SAFE_PARAMETERS[firmware]
         self.steps, self.mode, self.failsafe, self.armed = 0, "sticks", False, True
         self.pad, self.pad_velocity = np.array([0, 0, -30.0]), speed_mps * np.array([0.6, 0.8, 0])
-        self.position, self.velocity = self.pad + (-3, 2, -6), self.pad_velocity.copy()
+        self.position, self.velocity = self.pad + np.array([-3, 2, -6]), self.pad_velocity.copy()
         self.heading = math.radians(heading_deg)
         self.gnss_error, self.origin = np.array([0.8, -0.6, 1.0]), np.array([4.0, -4, 4])
         self.thrust, self.standing, self.landed, self.taking_off = HOVER_THRUST, False, False, False
@@ -320,9 +322,22 @@ class Flight(StandIn):
         with socket.create_server(("127.0.0.1", 0)) as server, open(folder / "said", "w") as said:
             server.settimeout(300)
             self.process = subprocess.Popen(
-                [program, "onboard", "landing-slow", "--json", "--lockstep", "--out", self.out]
-                + ["--link", self.wire.url, "--platform-link", self.radio.url]
-                + ["--video", f"tcp:{server.getsockname()[1]}", *map(str, options)],
+                [
+                    program,
+                    "onboard",
+                    "landing-slow",
+                    "--json",
+                    "--lockstep",
+                    "--out",
+                    self.out,
+                    "--link",
+                    self.wire.url,
+                    "--platform-link",
+                    self.radio.url,
+                    "--video",
+                    f"tcp:{server.getsockname()[1]}",
+                    *map(str, options),
+                ],
                 stdout=subprocess.PIPE,
                 stderr=said,
             )
@@ -331,7 +346,7 @@ class Flight(StandIn):
         self.has_ended = False
 
     def fly(self, seconds, until=lambda: False):
-        """Fly for so long, or until a condition holds or `onboard` ends. Return whether it holds."""
+        """Fly for so long, or until a condition holds or `onboard` ends. Return the condition."""
         for _ in range(round(seconds / STEP_S)):
             if until() or self.has_ended:
                 break

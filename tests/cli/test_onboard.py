@@ -202,7 +202,7 @@ def test_a_deck_that_is_not_where_the_camera_says_is_not_contact(start):
     assert flight.armed and not flight.sent(DISARM)
 
 
-def test_a_false_landed_report_and_no_thrust_in_the_air_are_not_contact(start):
+def test_a_false_landed_report_in_the_air_is_not_contact(start):
     flight = start("ardupilot")
     flight.descend_to(3)
 
@@ -253,7 +253,7 @@ def test_foreign_ids_are_ignored(start):
     def chatter():
         other = others[flight.steps % len(others)]
         flight.send_heartbeat(other, "sticks" if flight.mode == "ours" else "ours")
-        other.send_place(flight.time_s, flight.pad + (20, 0, 0), (0, 0, 0))
+        other.send_place(flight.time_s, flight.pad + np.array([20, 0, 0]), (0, 0, 0))
 
     flight.each_step = chatter
     flight.engage()
@@ -280,7 +280,9 @@ def test_it_lands_through_corrupt_and_absurd_messages(start, firmware):
         lambda now: uav.param_value_send(b"GUID_TIMEOUT", nan, 9, 1, 0),
         lambda now: uav.timesync_send(2**63 - 1, -(2**63)),
         lambda now: flight.platform.send_place(flight.time_s, (0, 0, -9e4), (0, 0, 0)),
-        lambda now: flight.platform.send_place(flight.time_s, flight.pad + (9e3, 0, 0), (0, 0, 0)),
+        lambda now: flight.platform.send_place(
+            flight.time_s, flight.pad + np.array([9e3, 0, 0]), (0, 0, 0)
+        ),
         lambda now: flight.platform.send_place(flight.time_s, flight.pad, (300, 0, 0)),
         lambda now: flight.wire.write(dice.randbytes(40)),
     ]
@@ -307,9 +309,8 @@ def test_a_reset_of_the_autopilots_position_on_final_does_not_move_it(start):
     flight.descend_to(1)
     flight.origin += (2, 0, 0)
     flight.gnss_error += (2, 0, 0)
-    assert (
-        not flight.fly(30, lambda: flight.off_centre_m > 0.2 or not flight.armed) or flight.standing
-    )
+    flight.fly(30, lambda: flight.off_centre_m > 0.2 or not flight.armed)
+    assert not flight.armed
     assert flight.touchdown_error_m < 0.05
 
 
@@ -327,7 +328,7 @@ def test_signed_links_ignore_what_is_unsigned_or_signed_otherwise(start, tmp_pat
 @both
 def test_target_mode_sends_only_the_landing_target(start, firmware):
     flight = start(firmware, "--mode", "target", speed_mps=0)
-    flight.position = flight.pad + (-1, 0.5, -4)
+    flight.position = flight.pad + np.array([-1, 0.5, -4])
     flight.fly(3)
     flight.mode = "ours" if firmware == "ardupilot" else "hold"
     flight.fly(1)
@@ -393,8 +394,17 @@ def test_in_real_time_it_reads_parameters_over_a_stream(aerodock, tmp_path, kind
     vehicles.parameters["NAV_RCL_ACT"] = 3
     with socket.create_server(("127.0.0.1", 0)) as feed:
         process = subprocess.Popen(
-            [aerodock.program, "onboard", "landing-slow", "--link", vehicles.wire.url]
-            + ["--video", f"tcp:{feed.getsockname()[1]}", "--out", tmp_path],
+            [
+                aerodock.program,
+                "onboard",
+                "landing-slow",
+                "--link",
+                vehicles.wire.url,
+                "--video",
+                f"tcp:{feed.getsockname()[1]}",
+                "--out",
+                tmp_path,
+            ],
             stderr=subprocess.PIPE,
             text=True,
         )
@@ -413,8 +423,18 @@ def test_it_listens_only_on_loopback_unless_told(aerodock, tmp_path):
         port = free.getsockname()[1]
     with socket.create_server(("127.0.0.1", 0)) as feed:
         process = subprocess.Popen(
-            [aerodock.program, "onboard", "landing-slow", "--link", f"udp:{port}", "--lockstep"]
-            + ["--video", f"tcp:{feed.getsockname()[1]}", "--out", tmp_path]
+            [
+                aerodock.program,
+                "onboard",
+                "landing-slow",
+                "--link",
+                f"udp:{port}",
+                "--lockstep",
+                "--video",
+                f"tcp:{feed.getsockname()[1]}",
+                "--out",
+                tmp_path,
+            ],
         )
         feed.settimeout(300)
         with feed.accept()[0]:

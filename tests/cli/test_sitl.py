@@ -1,4 +1,4 @@
-"""`sitl`'s protocols and refusals, and rehearsals with the real autopilots that the environment names."""
+"""`sitl`'s protocols and refusals, and rehearsals with real autopilots, if they are named."""
 
 import json
 import os
@@ -35,7 +35,8 @@ while True:
             print(json.dumps([said.time_usec / 1e6, said.zacc, climb]))
         if said.time_usec == 604000:
             raise SystemExit
-        mav.hil_actuator_controls_send(said.time_usec, [0.56] * 16, 128 * (said.time_usec >= 100000), 1)
+        armed = 128 * (said.time_usec >= 100000)
+        mav.hil_actuator_controls_send(said.time_usec, [0.56] * 16, armed, 1)
 """
 
 
