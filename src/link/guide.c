@@ -123,22 +123,27 @@ static void secure(ad_guide *guide, const ad_telemetry *uav, const ad_telemetry 
     guide->velocity = add(deck_velocity(guide), (vec3){0, 0, -press_mps});
     guide->acceleration = pad_state(&guide->state.estimate, PAD_ACCELERATION);
     if (contact == AD_CONTACT_MISSED && !guide->has_asked_disarm) {
+        lander_go_around(&guide->state, true);
         enter(guide, AD_STAGE_LIFTING);
     }
 }
 
-// The autopilot takes its own time to spool up, so the climb is asked for until it has happened.
-static void lift(ad_guide *guide, const ad_telemetry *uav) {
-    const float patience_s = 10;
+// The autopilot takes its own time to spool up, and PX4 says that it flies long before it does. So
+// the lander stays parked, which teaches it the GNSS disagreement, until the UAV is seen to rise.
+static void lift(ad_guide *guide, const ad_telemetry *uav, const ad_telemetry *platform) {
+    const float patience_s = 10, settling_s = 0.5f, rising_mps = 0.15f;
+    const bool rises = !uav->says_landed && guide->in_stage_s > settling_s &&
+                       uav->motion.velocity.z - platform->place_velocity.z > rising_mps;
+    lander_go_around(&guide->state, guide->state.phase == AD_SECURE && rises);
+    const bool is_parked = guide->state.phase == AD_SECURE;
     const vec3 at = guide->state.now.position;
-    lander_go_around(&guide->state, guide->state.phase == AD_SECURE && !uav->says_landed);
-    const float gain = uav->says_landed || at.z < 0.05f ? 0 : gain_per_s;
+    const float gain = is_parked || at.z < 0.05f ? 0 : gain_per_s;
     guide->velocity = add(deck_velocity(guide), (vec3){-gain * at.x, -gain * at.y, lift_mps});
     guide->acceleration = pad_state(&guide->state.estimate, PAD_ACCELERATION);
-    if (at.z > lifted_m && !uav->says_landed) {
+    if (!is_parked && at.z > lifted_m) {
         enter(guide, AD_STAGE_LEAVING);
     } else if (guide->in_stage_s > patience_s) {
-        enter(guide, uav->says_landed ? AD_STAGE_STUCK : AD_STAGE_LEAVING);
+        enter(guide, is_parked || uav->says_landed ? AD_STAGE_STUCK : AD_STAGE_LEAVING);
     }
 }
 
@@ -157,7 +162,7 @@ void ad_tick_guide(ad_guide *guide, const ad_telemetry *uav, const ad_telemetry 
     if (guide->stage == AD_STAGE_SECURING) {
         secure(guide, uav, platform, tick_us);
     } else if (guide->stage == AD_STAGE_LIFTING) {
-        lift(guide, uav);
+        lift(guide, uav, platform);
     } else if (guide->stage == AD_STAGE_LEAVING && !guide->stays_away &&
                guide->state.now.position.z > 0.6f * station_height_m) {
         enter(guide, AD_STAGE_LANDING);
@@ -174,7 +179,7 @@ bool ad_guide_is_done(const ad_guide *guide) {
 
 bool ad_guide_is_on_deck(const ad_guide *guide) {
     return guide->stage == AD_STAGE_SECURING ||
-           (guide->stage == AD_STAGE_LIFTING && guide->state.now.position.z < 0.1f);
+           (guide->stage == AD_STAGE_LIFTING && guide->state.phase == AD_SECURE);
 }
 
 // From below the deck's level a climb could be into the platform.

@@ -139,6 +139,7 @@ class StandIn:
         self.thrust, self.standing, self.landed, self.taking_off = HOVER_THRUST, False, False, False
         self.wanted, self.stream_since_s, self.setpoint_s = np.zeros((2, 3)), 0.0, -math.inf
         self.hears = self.has_camera = self.sees = True
+        self.spooling_s = 0.0  # for which it gives no thrust once armed
         self.deck_drop_m = 0.0  # the real deck is this far under where the camera puts it
         self.stalls_at_m = None  # it stops sinking at this height, on full hover thrust
         self.received, self.disarms_in_air, self.touchdown_error_m = [], 0, None
@@ -239,7 +240,8 @@ class StandIn:
             self.landed = not (
                 self.is_px4 or self.taking_off
             )  # PX4 takes the deck's speed for flight
-        if self.landed or not self.armed:
+        self.spooling_s -= STEP_S * self.armed
+        if self.landed or not self.armed or self.spooling_s > 0:
             demand = np.array([0, 0, 9.81])
         if self.stalls_at_m is not None and self.height_m < self.stalls_at_m and demand[2] > -2:
             demand[2], self.velocity[2] = min(0, demand[2]), min(0, self.velocity[2])

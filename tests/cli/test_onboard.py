@@ -18,7 +18,16 @@ import numpy as np
 import pytest
 from PIL import Image
 from pymavlink import mavutil
-from stand_in import FACTORY_PARAMETERS, FEED_FRAME, FEED_RECORD, Flight, Speaker, StandIn, mavlink
+from stand_in import (
+    FACTORY_PARAMETERS,
+    FEED_FRAME,
+    FEED_RECORD,
+    LEG_M,
+    Flight,
+    Speaker,
+    StandIn,
+    mavlink,
+)
 
 SETPOINT = "SET_POSITION_TARGET_LOCAL_NED"
 DISARM = mavlink.MAV_CMD_COMPONENT_ARM_DISARM
@@ -56,6 +65,19 @@ def test_it_lands_and_disarms_with_no_landed_report_and_takes_off_again(start, f
     assert flight.height_m > 2 and 2 < flight.off_centre_m < 6
     summary = flight.end()
     assert (summary["handovers"], summary["landings"], summary["takeoffs"]) == (2, 1, 1)
+
+
+@pytest.mark.parametrize("gnss_error_m", [-2.5, 2.5])
+def test_while_px4_spools_up_on_the_deck_it_is_asked_only_to_climb(start, gnss_error_m):
+    flight = start("px4", "--on-deck")
+    flight.gnss_error[2], flight.spooling_s = gnss_error_m, 3
+    flight.position = flight.pad - np.array([0, 0, LEG_M])
+    flight.standing, flight.armed = True, False
+    flight.engage()
+    flight.armed, armed_s = True, flight.time_s
+    assert flight.fly(8, lambda: flight.height_m > 0.3)
+    for wanted in flight.sent(SETPOINT, armed_s):
+        assert np.allclose([wanted.vx, wanted.vy], flight.pad_velocity[:2], atol=0.15)
 
 
 def test_it_leaves_a_tlog_a_trace_and_a_report(start):
