@@ -11,8 +11,10 @@ static void enter(ad_guide *guide, ad_stage stage) {
     guide->aside = vec3_zero();
 }
 
+// The lander's estimate starts only when two reports have agreed.
 static vec3 deck_velocity(const ad_guide *guide) {
-    return pad_state(&guide->state.estimate, PAD_VELOCITY);
+    const pad_estimate *estimate = &guide->state.estimate;
+    return estimate->started ? pad_state(estimate, PAD_VELOCITY) : guide->first_deck_velocity;
 }
 
 void ad_start_guide(ad_guide *guide, const ad_telemetry *uav, const ad_telemetry *platform,
@@ -22,7 +24,8 @@ void ad_start_guide(ad_guide *guide, const ad_telemetry *uav, const ad_telemetry
                         .deck_radius_m = guide->deck_radius_m,
                         .stays_away = on_deck,
                         .stage = on_deck ? AD_STAGE_LIFTING : AD_STAGE_LANDING,
-                        .hover_thrust = uav->thrust};
+                        .hover_thrust = uav->thrust,
+                        .first_deck_velocity = platform->place_velocity};
     // A real camera's latency is not known beforehand.
     guide->lander.filter.depth = AD_HISTORY_TICKS;
     const own_motion own = ad_motion_at(uav, now_us);
@@ -132,7 +135,8 @@ static void secure(ad_guide *guide, const ad_telemetry *uav, const ad_telemetry 
 // the lander stays parked, which teaches it the GNSS disagreement, until the UAV is seen to rise.
 static void lift(ad_guide *guide, const ad_telemetry *uav, const ad_telemetry *platform) {
     const float patience_s = 10, settling_s = 0.5f, rising_mps = 0.15f;
-    const bool rises = !uav->says_landed && guide->in_stage_s > settling_s &&
+    const bool rises = !uav->says_landed && guide->state.estimate.started &&
+                       guide->in_stage_s > settling_s &&
                        uav->motion.velocity.z - platform->place_velocity.z > rising_mps;
     lander_go_around(&guide->state, guide->state.phase == AD_SECURE && rises);
     const bool is_parked = guide->state.phase == AD_SECURE;

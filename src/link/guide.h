@@ -31,7 +31,7 @@ typedef struct ad_guide {
     ad_contact_watch contact;
     bool has_asked_disarm;
     float in_stage_s;
-    vec3 aside;
+    vec3 first_deck_velocity, aside;
     pad_sighting sighting;
     int64_t exposed_us, report_us;
 } ad_guide;
