@@ -219,7 +219,10 @@ static inline void pad_filter_take_report(const ad_pad_filter *filter, pad_estim
     const axis_reading past_velocity = {{splat(0), splat(1), -report->age_s}, false};
     for (int i = 0; i < 3; i++) {
         axis_estimate *axis = &estimate->axis[i];
-        correct_axis(axis, report->valid, past_velocity, velocity[i], velocity_variance);
+        // One that is far from the estimate counts for little. If it is right, positions will show.
+        const real surprise = square(velocity[i] - axis->mean[PAD_VELOCITY]);
+        correct_axis(axis, report->valid, past_velocity, velocity[i],
+                     velocity_variance + pick(surprise > 1.5f * 1.5f, surprise, splat(0)));
         correct_axis(axis, report->valid, past_offset(report->age_s, true), offset[i],
                      splat(filter->gnss_sigma_m * filter->gnss_sigma_m));
     }
