@@ -102,8 +102,8 @@ AD_INLINE void check_fix(const ad_lander *lander, lander_state *state, const pad
 AD_INLINE void forget_glimpse(const ad_lander *lander, lander_state *state) {
     const float patience_s = lander->plan.lost_after_s + 5;
     const real unseen_s = state->now.unseen_s;
-    const mask due = none_of(camera_trusted(&state->check)) & track_confirmed(&state->track) &
-                     (unseen_s > patience_s) &
+    const mask due = (state->phase != AD_STAND_OFF) & none_of(camera_trusted(&state->check)) &
+                     track_confirmed(&state->track) & (unseen_s > patience_s) &
                      (unseen_s <= patience_s + 1.5f * lander->filter.step_s);
     if (any(due)) {
         fall_back_on_gnss(lander, state, due);

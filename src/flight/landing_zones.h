@@ -52,51 +52,62 @@ AD_INLINE void follow_traffic(const ad_landing_zones *zones, float step_s, vec3 
     track->valid = fresh | (track->valid & (track->age_s < zones->traffic_memory_s));
 }
 
-// The UAV is clear of the platform while it is above it, beside it, below it or in the shaft. Of
-// the faces that it is clear of, this gives the one that hinders `demanded` least.
-AD_INLINE speed_bound platform_bound(const ad_guard *guard, const ad_platform_zone *zone,
-                                     const approach *now, vec3 deck_lean, vec3 pad_velocity,
-                                     vec3 demanded) {
+// The UAV is clear of the platform while it is above it, in the shaft, beside it or below it. This
+// is the search among those faces for one that it is clear of, and that hinders `demanded` least.
+typedef struct face_choice {
+    vec3 demanded, pad_velocity, own_velocity;
+    speed_bound best;
+    real shortfall; // of the best
+} face_choice;
+
+// Returns whether every lane has a face that does not hinder it at all.
+AD_INLINE bool try_face(const ad_guard *guard, face_choice *choice, vec3 normal, real distance) {
+    const speed_bound face =
+        bound_at(guard, normal, distance, choice->pad_velocity, choice->own_velocity);
+    const real shortfall = shortfall_at(face, choice->demanded);
+    const mask better =
+        (choice->shortfall > 0.0f) & (distance >= 0.0f) & (shortfall < choice->shortfall);
+    choice->best = pick_bound(better, face, choice->best);
+    choice->shortfall = pick(better, shortfall, choice->shortfall);
+    return all(choice->shortfall <= 0.0f);
+}
+
+static inline speed_bound platform_bound(const ad_guard *guard, const ad_platform_zone *zone,
+                                         const approach *now, vec3 deck_lean, vec3 pad_velocity,
+                                         vec3 demanded) {
     const float sway = 0.12f; // of the deck about its estimated lean
-    const vec3 at = now->position, own = add(pad_velocity, now->velocity);
+    const float none = 1e9f;
+    const vec3 at = now->position, up = {.z = splat(1)};
     const real level_doubt = lesser(splat(zone->level_doubt_m), 3.0f * now->level_sigma);
     const real height_doubt = lesser(splat(zone->height_doubt_m), 3.0f * now->height_sigma);
     const real rim = height_doubt + zone->rim_m * (level_norm(deck_lean) + sway);
-    const vec3 up = {.z = splat(1)};
+    face_choice choice = {
+        demanded, pad_velocity, add(pad_velocity, now->velocity), {up, splat(0)}, splat(none)};
     const real above = at.z - (zone->top_m + rim);
-    speed_bound best = bound_at(guard, up, above, pad_velocity, own);
-    const mask settled = (above >= 0.0f) & (shortfall_at(best, demanded) <= 0.0f);
-    if (all(settled)) {
-        return best;
-    }
     // The small offsets give a direction even on the axis.
-    const vec3 outward = {at.x + 1e-6f, at.y, splat(0)};
     const vec3 inward = {deck_lean.x * at.z - at.x + 1e-6f, deck_lean.y * at.z - at.y, splat(0)};
-    const real out = level_norm(outward) + 1e-12f, off = level_norm(inward) + 1e-12f;
+    const real off = level_norm(inward) + 1e-12f;
+    const vec3 in = scale(inward, 1.0f / off);
     const mask over = at.z > height_doubt - 0.3f;
-    const real leaving = greater(splat(0), -dot(inward, now->slip) / off);
-    const real within =
-        pick(over, zone->shaft_radius_m - off - level_doubt - guard->lag_s * leaving, splat(-1e3f));
-    const real distances[] = {out - zone->radius_m - level_doubt, -at.z - (zone->bottom_m + rim),
-                              within};
-    const vec3 normals[] = {scale(outward, 1.0f / out), scale(up, splat(-1)),
-                            scale(inward, 1.0f / off)};
+    const real drift = guard->lag_s * greater(splat(0), -dot(in, now->slip));
+    const real within = pick(over, zone->shaft_radius_m - off - level_doubt - drift, splat(-1e3f));
+    if (try_face(guard, &choice, up, above) || try_face(guard, &choice, in, within)) {
+        return choice.best;
+    }
+    const vec3 outward = {at.x + 1e-6f, at.y, splat(0)};
+    const real range = level_norm(outward) + 1e-12f;
+    const vec3 out = scale(outward, 1.0f / range);
+    const real beside = range - zone->radius_m - level_doubt;
+    if (try_face(guard, &choice, out, beside) ||
+        try_face(guard, &choice, scale(up, splat(-1)), -at.z - (zone->bottom_m + rim))) {
+        return choice.best;
+    }
     // Clear of none, it climbs if it is surely above the deck, and otherwise moves aside. It does
     // not make for the shaft: a gust that has blown it out may leave it no lean to spare.
-
     const speed_bound escape =
-        bound_at(guard, pick_vec3(over, up, normals[0]),
-                 pick(over, greater(8.0f * within, above), distances[0]), pad_velocity, own);
-    mask found = above >= 0.0f;
-    for (int face = 0; face < 3; face++) {
-        const speed_bound next = bound_at(guard, normals[face], distances[face], pad_velocity, own);
-        const mask easier = shortfall_at(next, demanded) < shortfall_at(best, demanded);
-        const mask better =
-            none_of(settled) & (distances[face] >= 0.0f) & (none_of(found) | easier);
-        best = pick_bound(better, next, best);
-        found |= better;
-    }
-    return pick_bound(found, best, escape);
+        bound_at(guard, pick_vec3(over, up, out), pick(over, greater(8.0f * within, above), beside),
+                 pad_velocity, choice.own_velocity);
+    return pick_bound(choice.shortfall < none, choice.best, escape);
 }
 
 // An obstacle or another UAV, as the UAV meets it.

@@ -113,8 +113,10 @@ AD_INLINE void judge_landing(const ad_landing_model *model, landing_state *state
     mask diverged = none_of(body_is_finite(&state->platform.craft.body));
     for (int i = 0; i < fleet->count; i++) {
         flyer *one = &state->flyers[i];
-        const vec3 out = sub(one->uav.craft.body.position, pad_position(model, &one->view, i));
-        one->homing |= level_square(out) >= fleet->distance_m * fleet->distance_m;
+        if (fleet->take_off) {
+            const vec3 out = sub(one->uav.craft.body.position, pad_position(model, &one->view, i));
+            one->homing |= level_square(out) >= fleet->distance_m * fleet->distance_m;
+        }
         breached |= flyer_breaches(model, state, i);
         diverged |= none_of(body_is_finite(&one->uav.craft.body));
         held &= one->stopped_steps >= model->hold_steps;

@@ -141,8 +141,10 @@ AD_INLINE void send_report(const ad_landing_model *model, landing_state *state, 
         .due = stamp + model->report_latency_steps,
         .first = add(state->platform_place, add(pad_position(model, &one->view, index), error)),
         .second = add(platform->velocity, to_world(&one->view.platform, turning))};
-    const real_pair draws =
-        draw_uniforms(state->key, state->steps, channel_of(index, REPORT_FAULT_CHANNEL));
+    real_pair draws = {splat(1), splat(1)};
+    if (faults->corrupt_share > 0 || faults->report_loss > 0) {
+        draws = draw_uniforms(state->key, state->steps, channel_of(index, REPORT_FAULT_CHANNEL));
+    }
     if (faults->corrupt_share > 0) {
         corrupt_message(faults->corrupt_share, draws.second, &report);
     }
