@@ -88,11 +88,14 @@ static inline int meet_zones(const ad_lander *lander, const lander_state *state,
         if (count < zones->traffic_count) {
             const traffic_report *other = &state->traffic[count];
             met = (encounter){&zones->traffic, other->valid, sub(now->position, other->position),
-                              3.0f * (other->sigma_m + lesser(splat(1), now->level_sigma)),
+                              3.0f * lesser(splat(3), other->sigma_m + now->level_sigma),
                               other->velocity};
         } else {
             met.shape = &zones->obstacles.list[count - zones->traffic_count];
         }
+        // A swerve with its feet just off the deck would be the greater danger.
+        met.present &=
+            none_of(in_funnel(state->phase) & (now->over_deck < lander->plan.gate_height_m));
         bounds[count] = encounter_bound(&lander->guard, &met, own);
         const vec3 direct = add(*velocity, pad_velocity);
         // In the funnel there is no way round: it waits, or is pushed out and goes around.

@@ -140,6 +140,11 @@ def test_a_fleet_returns_to_its_pads(fly, law):
     assert min(column(rows, "min_clearance_m")) > 0.05
 
 
+def test_a_uav_that_has_lost_its_link_does_not_upset_anothers_take_off(fly):
+    rows = fly("landing-fleet", "faults.report_loss=0.8", "faults.burst_s=5", "time_limit_s=90")
+    assert "breach" not in outcomes(rows)
+
+
 def test_a_fleet_flies_out_30_m_and_has_the_deck_in_turn(fly):
     traces = [fly("landing-fleet", f"fleet.traced={uav}", episode=0) for uav in (1, 2, 3)]
     near = []
