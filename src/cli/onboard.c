@@ -160,24 +160,39 @@ static ad_status set_up(session *s, const invocation *call, ad_error *error) {
     return open_log(given->out, s->replay || given->camera.lockstep, &s->log, error);
 }
 
+static json_t *messages_json(const ad_link_counts *a, const ad_link_counts *b) {
+    const struct {
+        const char *name;
+        int64_t count;
+    } sums[] = {
+        {"received", a->received + b->received},
+        {"sent", a->sent + b->sent},
+        {"corrupt", a->corrupt + b->corrupt},
+        {"badly_signed", a->badly_signed + b->badly_signed},
+        {"foreign", a->foreign + b->foreign},
+        {"absurd", a->absurd + b->absurd},
+    };
+    json_t *messages = json_object();
+    for (size_t i = 0; i < sizeof sums / sizeof *sums; i++) {
+        json_object_set_new(messages, sums[i].name, json_integer(sums[i].count));
+    }
+    return messages;
+}
+
 static json_t *summary_of(const session *s) {
     const ad_companion *c = &s->companion;
-    const ad_link_counts *a = &s->channels[0].counts, *b = &s->channels[1].counts;
+    const ad_firmware *firmware = c->parameters.firmware;
+    json_t *frames =
+        json_pack("{s:I, s:I, s:I}", "searched", (json_int_t)s->frames.frames, "skipped",
+                  (json_int_t)s->frames.skipped, "with_pad", (json_int_t)s->frames.sightings);
     return json_pack(
-        "{s:i, s:o, s:s?, s:f, s:i, s:i, s:i, s:I, s:f, s:b, s:I, s:{s:I, s:I, s:I}, "
-        "s:{s:I, s:I, s:I, s:I, s:I, s:I}}",
-        "format", 1, "folder", ad_json_text(s->given.out), "autopilot",
-        c->parameters.firmware ? c->parameters.firmware->name : NULL, "duration_s",
+        "{s:i, s:o, s:s?, s:f, s:i, s:i, s:i, s:I, s:f, s:b, s:I, s:o, s:o}", "format", 1, "folder",
+        ad_json_text(s->given.out), "autopilot", firmware ? firmware->name : NULL, "duration_s",
         1e-6 * (double)(s->log.now_us - s->log.start_us), "handovers", c->handovers, "landings",
         c->landings, "takeoffs", c->takeoffs, "setpoints", (json_int_t)c->setpoints,
         "longest_setpoint_gap_s", 1e-6 * (double)c->longest_gap_us, "real_time_priority",
-        s->has_priority, "log_records_dropped", (json_int_t)s->log.dropped, "frames", "searched",
-        (json_int_t)s->frames.frames, "skipped", (json_int_t)s->frames.skipped, "with_pad",
-        (json_int_t)s->frames.sightings, "messages", "received",
-        (json_int_t)(a->received + b->received), "sent", (json_int_t)(a->sent + b->sent), "corrupt",
-        (json_int_t)(a->corrupt + b->corrupt), "badly_signed",
-        (json_int_t)(a->badly_signed + b->badly_signed), "foreign",
-        (json_int_t)(a->foreign + b->foreign), "absurd", (json_int_t)(a->absurd + b->absurd));
+        s->has_priority, "log_records_dropped", (json_int_t)s->log.dropped, "frames", frames,
+        "messages", messages_json(&s->channels[0].counts, &s->channels[1].counts));
 }
 
 // The report calls a flight that neither landed nor took off a timeout.

@@ -7,6 +7,7 @@
 #include "vision/pad_finder.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -153,7 +154,7 @@ static ad_status read_source(onboard_camera *camera, bool *ended, ad_error *erro
     return AD_OK;
 }
 
-// It is cancelled while it waits for a frame.
+// It is cancelled while it waits for a frame, which AddressSanitizer takes badly with locals.
 static void *read_frames(void *context) {
     onboard_camera *camera = context;
     static ad_error error;
@@ -262,11 +263,18 @@ ad_news camera_news(onboard_camera *camera) {
 }
 
 bool next_lockstep(onboard_camera *camera, int64_t *now_us) {
+    enum { STALLED_MS = 10000 };
     const int64_t start_us = 10000000; // since a time of 0 stands for never
     if (camera->has_stepped && !ad_write_feed_answer(&camera->feed)) {
         return false;
     }
     camera->has_stepped = true;
+    // A simulator may stand still for as long as it likes, unless we have been told to stop.
+    for (sigset_t pending; !ad_await_port(&camera->feed, STALLED_MS);) {
+        if (sigpending(&pending) == 0 && !sigisemptyset(&pending)) {
+            return false;
+        }
+    }
     ad_feed_record record;
     ad_error error;
     bool ended = false;

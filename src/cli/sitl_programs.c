@@ -132,8 +132,8 @@ ad_status start_autopilot(const sitl_plan *plan, const char *folder, program *au
     // clang-format off
     const char *const arducopter[] = {
         plan->binary, "--model", "JSON:127.0.0.1", "--defaults", "setup", "--home", home,
-        "--serial0=udpclient:127.0.0.1:" AD_PILOT_PORT,
-        "--serial1=udpclient:127.0.0.1:" ONBOARD_PORT, NULL};
+        ("--serial0=udpclient:127.0.0.1:" AD_PILOT_PORT),
+        ("--serial1=udpclient:127.0.0.1:" ONBOARD_PORT), NULL};
     // clang-format on
     return start(plan->setup.firmware == &ad_px4 ? px4 : arducopter, directory, autopilot, error);
 }
@@ -148,9 +148,9 @@ ad_status start_onboard(const sitl_plan *plan, const char *folder, program *onbo
                                                plan->source,
                                                "--out",
                                                out,
-                                               "--link=udp:" ONBOARD_PORT,
-                                               "--platform-link=udp:" PLATFORM_PORT,
-                                               "--video=tcp:" FEED_PORT};
+                                               ("--link=udp:" ONBOARD_PORT),
+                                               ("--platform-link=udp:" PLATFORM_PORT),
+                                               ("--video=tcp:" FEED_PORT)};
     size_t count = 0;
     while (words[count]) {
         count++;

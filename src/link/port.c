@@ -195,6 +195,7 @@ void ad_write_port(ad_port *port, const void *bytes, size_t size, const struct s
     }
 }
 
-void ad_await_port(const ad_port *port, int timeout_ms) {
-    poll(&(struct pollfd){port->fd >= 0 ? port->fd : port->listener, POLLIN, 0}, 1, timeout_ms);
+bool ad_await_port(const ad_port *port, int timeout_ms) {
+    struct pollfd watched = {port->fd >= 0 ? port->fd : port->listener, POLLIN, 0};
+    return poll(&watched, 1, timeout_ms) > 0;
 }

@@ -34,8 +34,8 @@ size_t ad_read_port(ad_port *port, void *bytes, size_t size);
 // Drops what cannot go at once. `to` is for a port that listens for datagrams.
 void ad_write_port(ad_port *port, const void *bytes, size_t size, const struct sockaddr_in *to);
 
-// Sleeps until there may be something to read, for at most this long.
-void ad_await_port(const ad_port *port, int timeout_ms);
+// Sleeps until there may be something to read, for at most this long. False if there is not.
+bool ad_await_port(const ad_port *port, int timeout_ms);
 
 // Microseconds on the monotonic clock.
 int64_t ad_now_us(void);
