@@ -1,5 +1,10 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(aerodock VERSION 0.1.0 LANGUAGES C)
+
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "aerodock needs GCC 16 or later, and ${CMAKE_C_COMPILER} is version "
+                      "${CMAKE_C_COMPILER_VERSION}. Name another in CC, with a new build folder.")
+endif()
 
 option(AERODOCK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(AERODOCK_WERROR "Treat warnings as errors" OFF)
@@ -8,7 +13,8 @@ option(AERODOCK_TESTS "Build the tests and benchmarks" ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
-set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 

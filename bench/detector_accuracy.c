@@ -23,10 +23,10 @@ static ad_status run(char **argv, ad_image *photos, int count, ad_detector_model
     for (int i = 0; i < count; i++) {
         AD_TRY(ad_read_image(argv[FIRST_PHOTO + i], 1, &photos[i], error));
     }
-    AD_TRY(ad_load_detector(&(ad_detector_paths){0}, model, error));
+    AD_TRY(ad_load_detector(&(ad_detector_paths){}, model, error));
     const ad_render_trial trial = {
-        .seed = strtoull(argv[1], NULL, 10),
-        .frames = (int)strtol(argv[2], NULL, 10),
+        .seed = strtoull(argv[1], nullptr, 10),
+        .frames = (int)strtol(argv[2], nullptr, 10),
         .night = strcmp(argv[3], "night") == 0,
         .backgrounds = photos,
         .background_count = count,
@@ -40,7 +40,7 @@ static ad_status run(char **argv, ad_image *photos, int count, ad_detector_model
 
 int main(int argc, char **argv) {
     ad_error error = {"usage: bench_detector_accuracy SEED FRAMES day|night [PHOTO...]"};
-    ad_detector_model *model = NULL;
+    ad_detector_model *model = nullptr;
     ad_image *photos = calloc(argc, sizeof *photos);
     const ad_status status = photos && argc >= FIRST_PHOTO
                                  ? run(argv, photos, argc - FIRST_PHOTO, &model, &error)

@@ -27,7 +27,7 @@ static ad_status print_speeds(ad_sac *sac, float rate_scale, ad_error *error) {
     while (getchar() == '\n') {
         const double start_s = omp_get_wtime();
         for (int i = 0; i < UPDATES_PER_ROUND; i++) {
-            AD_TRY(ad_sac_update(sac, rate_scale, &(ad_sac_report){0}, error));
+            AD_TRY(ad_sac_update(sac, rate_scale, &(ad_sac_report){}, error));
         }
         printf("{\"updates_per_s\": %.1f, \"precision\": \"%s\"}\n",
                UPDATES_PER_ROUND / (omp_get_wtime() - start_s),
@@ -50,7 +50,7 @@ static ad_status run(const char *mode, ad_precision precision, int number, ad_er
     ad_sac_settings settings = learn ? pendulum_settings(number, precision) : ad_sac_defaults(6, 2);
     settings.precision = precision;
     settings.threads = learn ? 1 : number;
-    ad_sac *sac = NULL;
+    ad_sac *sac = nullptr;
     AD_TRY(ad_sac_create(&settings, &sac, error));
     const ad_status status =
         learn ? print_return(sac, number, error) : print_speeds(sac, rate_scale, error);

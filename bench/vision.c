@@ -60,7 +60,7 @@ static void load_photos(const char *folder, bool night) {
 }
 
 static ad_sample_label render(int index, bool night, bool with_pad, bool on_photo) {
-    ad_sample_request request = {SEED, 2 * index + night, 640, 480, night, with_pad, NULL};
+    ad_sample_request request = {SEED, 2 * index + night, 640, 480, night, with_pad, nullptr};
     if (on_photo && photo_counts[night] > 0) {
         request.background = &photos[night][index / 2 % photo_counts[night]];
     }
@@ -95,7 +95,7 @@ static bool read_tags(tag_setting setting) {
 
 // Each takes every frame in turn. One frame in five has no pad.
 static void measure_speed(int frames, bool night) {
-    double seconds[3] = {0}, slowest = 0;
+    double seconds[3] = {}, slowest = 0;
     for (int i = 0; i < frames; i++) {
         const ad_sample_label label = render(i, night, i % 5 != 0, true);
         for (int entrant = 0; entrant < 3; entrant++) {
@@ -133,7 +133,7 @@ static void measure_errors(const ad_pad_pose *pose, const ad_sample_label *truth
 static void measure_accuracy(int frames, bool night) {
     static const char *const names[] = {"centre_px", "range", "heading_deg", "range_sigmas"};
     static float errors[ERRORS][MAX_FRAMES];
-    int poses = 0, false_pads = 0, tag_misses[SETTINGS] = {0};
+    int poses = 0, false_pads = 0, tag_misses[SETTINGS] = {};
     for (int i = 0, pads = 0; pads < frames; i++) {
         const ad_sample_label label = render(i, night, true, i % 2);
         if (label.diameter_px < SMALLEST_PAD_PX) {
@@ -177,13 +177,13 @@ static void measure_accuracy(int frames, bool night) {
 }
 
 int main(int argc, char **argv) {
-    const int frames = argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0;
+    const int frames = argc > 2 ? (int)strtol(argv[2], nullptr, 10) : 0;
     if ((argc != 3 && argc != 5) || frames < 1 || frames > MAX_FRAMES) {
         fputs("Usage: bench_vision speed|accuracy FRAMES [DAY_PHOTOS NIGHT_PHOTOS]\n", stderr);
         return 2;
     }
-    ad_detector_model *model = NULL;
-    require(ad_load_detector(&(ad_detector_paths){0}, &model, &error));
+    ad_detector_model *model = nullptr;
+    require(ad_load_detector(&(ad_detector_paths){}, &model, &error));
     require(ad_pad_finder_create(model, &finder, &error));
     require(ad_make_scenery(SEED, &scenery, &error));
     tags = apriltag_detector_create();

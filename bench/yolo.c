@@ -14,7 +14,7 @@ enum { FRAMES_PER_ROUND = 10 };
 
 typedef struct bench {
     ad_detector_model *model;
-    ad_detector *detector; // NULL for the network alone
+    ad_detector *detector; // nullptr for the network alone
     ad_network net;
     ad_bytes pixels;
 } bench;
@@ -71,7 +71,7 @@ static ad_status run(bench *b, bool fp32, const char *cfg, const char *folder, a
 }
 
 int main(int argc, char **argv) {
-    bench b = {0};
+    bench b = {};
     ad_error error = {"usage: bench_yolo auto|fp32 CFG DIR"};
     const ad_status status =
         argc == 4 ? run(&b, strcmp(argv[1], "fp32") == 0, argv[2], argv[3], &error) : AD_BAD_INPUT;

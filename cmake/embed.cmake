@@ -1,6 +1,5 @@
 # aerodock_embed(TARGET FILE...) builds files into a target, for ad_find_embedded(). Each is named
-# by its folder and its own name, as in "presets/recovery-straight.yaml". The assembler's .incbin
-# takes megabytes in no time, where a C array takes seconds.
+# by its folder and its own name, as in "presets/recovery-straight.yaml".
 function(aerodock_embed target)
   set(contents "")
   set(rows "")
@@ -8,10 +7,11 @@ function(aerodock_embed target)
   foreach(path ${ARGN})
     string(REGEX MATCH "[^/]+/[^/]+$" name "${path}")
     file(SIZE "${path}" size)
-    # A compiler cache does not look inside .incbin, so the source itself has to change.
+    # A compiler cache does not look inside #embed, so the source itself has to change.
     file(MD5 "${path}" digest)
-    string(APPEND contents "EMBED(ad_embedded_${index}, \"${path}\"); // ${digest}\n")
-    string(APPEND rows "    {\"${name}\", ad_embedded_${index}, ${size}},\n")
+    string(APPEND contents "alignas(64) static const unsigned char file_${index}[] = { // ${digest}\n"
+                           "#embed \"${path}\" suffix(,)\n    0};\n")
+    string(APPEND rows "    {\"${name}\", (const char *)file_${index}, ${size}},\n")
     math(EXPR index "${index} + 1")
   endforeach()
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})

@@ -86,8 +86,7 @@ def record(build: Path, work: Path) -> None:
 
 def cross_compile(target: str, work: Path, with_gcc: bool) -> None:
     options = [f"-DCMAKE_TOOLCHAIN_FILE={ROOT}/firmware/{target}.cmake", f"-DSCENARIOS={work}"]
-    if with_gcc:
-        options.append(f"-DCMAKE_C_COMPILER={TARGETS[target][0]}")
+    options.append(f"-DCMAKE_C_COMPILER={TARGETS[target][0] if with_gcc else 'clang-22'}")
     run("cmake", "-G", "Ninja", "-S", ROOT / "tests/embedded/board", "-B", work / target, *options)
     run("cmake", "--build", work / target)
 

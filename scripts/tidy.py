@@ -33,7 +33,7 @@ def compile_flags() -> dict[Path, list[str]]:
 
 
 def passes(source: Path, flags: list[str]) -> bool:
-    command = ["clang-tidy", "--quiet", str(source), "--", *flags, *ANALYSER_LIMIT]
+    command = ["clang-tidy-22", "--quiet", str(source), "--", *flags, *ANALYSER_LIMIT]
     result = subprocess.run(command, cwd=BUILD, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)

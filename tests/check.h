@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#define TEST(name) static void name(__attribute__((unused)) void **unused_state)
+#define TEST(name) static void name([[maybe_unused]] void **unused_state)
 
 static inline void check_between(double value, double low, double high, const char *text,
                                  const char *file, int line) {

@@ -108,7 +108,7 @@ ad_status ad_balance_parts(ad_parts *parts, ad_error *error) {
     problem task = {.parts = parts, .whole = ad_sum_parts(parts)};
     AD_TRY(set_up(&task, error));
     ad_evolution search = {.dimensions = task.count, .seed = 1};
-    double best[AD_MAX_DIMENSIONS] = {0};
+    double best[AD_MAX_DIMENSIONS] = {};
     for (int i = 0; i < task.count; i++) {
         best[i] = search.centre[i] = 0.5;
     }
@@ -117,7 +117,7 @@ ad_status ad_balance_parts(ad_parts *parts, ad_error *error) {
     while (search.generation < 150 + 60 * task.count) {
         double costs[AD_OFFSPRING];
         for (int index = 0; index < AD_OFFSPRING; index++) {
-            double point[AD_MAX_DIMENSIONS] = {0};
+            double point[AD_MAX_DIMENSIONS] = {};
             ad_offspring(&search, index, point);
             costs[index] = cost_of(&task, point);
             if (costs[index] < least) {

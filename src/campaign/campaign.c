@@ -57,18 +57,18 @@ static void free_batch(batch *done) {
     free(done);
 }
 
-// The next episodes to fly, or NULL. Batches shrink towards the end, so threads finish together.
+// The next episodes to fly, or nullptr. Batches shrink towards the end, so threads finish together.
 static batch *claim(dispatch *shared, uint64_t wanted) {
     const uint64_t left = shared->campaign->runs - shared->claimed;
     if (left == 0 || shared->status != AD_OK) {
-        return NULL;
+        return nullptr;
     }
     const uint64_t share = roundup(howmany(left, shared->threads), shared->kernel->lanes);
     const uint64_t count = MIN(left, MIN(wanted, share));
     batch *next = calloc(1, sizeof *next + count * sizeof(ad_result));
     if (!next) {
         shared->status = AD_OUT_OF_MEMORY(shared->error);
-        return NULL;
+        return nullptr;
     }
     next->from = shared->claimed;
     next->count = count;
@@ -80,10 +80,10 @@ static ad_status fly(const dispatch *shared, batch *work, ad_error *error) {
     const ad_campaign *campaign = shared->campaign;
     const uint64_t first = campaign->first + work->from;
     ad_solo_flight *solo = ad_solo_flight_of(campaign->mission, campaign->model);
-    AD_TRY(
-        solo ? solo(campaign->model, campaign->seed, first, work->count, NULL, work->results, error)
-             : ad_fly_episodes(shared->kernel, campaign->model, campaign->seed, first, work->count,
-                               work->results, error));
+    AD_TRY(solo ? solo(campaign->model, campaign->seed, first, work->count, nullptr, work->results,
+                       error)
+                : ad_fly_episodes(shared->kernel, campaign->model, campaign->seed, first,
+                                  work->count, work->results, error));
     if (!campaign->rows) {
         return AD_OK;
     }

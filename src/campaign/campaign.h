@@ -13,8 +13,8 @@ typedef struct ad_campaign {
     const void *model;
     uint64_t seed, first, runs; // episodes `first` to `first` + `runs` - 1
     int threads, lanes;         // 0: all that the machine has
-    FILE *rows;                 // gets the rows of runs.csv; may be NULL
-    const char *row_end;        // more cells for each row, each after a comma; may be NULL
+    FILE *rows;                 // gets the rows of runs.csv; may be nullptr
+    const char *row_end;        // more cells for each row, each after a comma; may be nullptr
     ad_progress progress;
 } ad_campaign;
 

@@ -28,7 +28,7 @@ typedef struct job {
     const ad_progress *progress;
     ad_cfd_result *result;
     int handle;
-    const char *doing;   // NULL while the solver runs
+    const char *doing;   // nullptr while the solver runs
     double started_s;    // of the meshing
     int first_iteration; // of the solver's present run
     int expected_total;  // of iterations
@@ -65,7 +65,7 @@ static ad_status run(job *work, const char *doing, int processes, const char *co
     return ad_run_openfoam(&call, words, error);
 }
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, nullptr})
 
 static ad_status write_case(job *work, ad_error *error) {
     work->cfd->tilt_rad = 0;
@@ -91,7 +91,7 @@ static ad_status iterate(job *work, ad_case_forces *forces, ad_error *error) {
     cfd->last_iteration += scaled(work, ROUND);
     work->expected_total = (int)fmax(work->expected_total, cfd->last_iteration);
     AD_TRY(ad_case_write_flight(cfd, error));
-    AD_TRY(run(work, NULL, cfd->processes, WORDS("rhoSimpleFoam"), error));
+    AD_TRY(run(work, nullptr, cfd->processes, WORDS("rhoSimpleFoam"), error));
     *forces = ad_case_read_forces(cfd, work->first_iteration);
     if (forces->iteration != cfd->last_iteration || !isfinite(forces->lift_n)) {
         return AD_FAIL(error, AD_FAILED, "the solver gave no lift; see log.rhoSimpleFoam in %s",
@@ -184,8 +184,8 @@ static ad_status measure(const ad_cruise *cruise, ad_cfd_result *result, ad_erro
     if (ad_flow_field_load(result->field, &options, &field, error) != AD_OK) {
         return AD_FAILED;
     }
-    ad_field_index index = {0};
-    ad_measured_pair measured = {0};
+    ad_field_index index = {};
+    ad_measured_pair measured = {};
     ad_status status = ad_index_field(&field, &index, error);
     if (status == AD_OK && !ad_measure_pair(&index, cruise->span_m, &measured)) {
         status = AD_FAIL(error, AD_FAILED, "%s shows no pair of vortices: try a finer --mesh",
@@ -208,7 +208,7 @@ static ad_status solve(job *work, ad_error *error) {
 
 ad_status ad_solve_carrier(ad_cfd_case *cfd, ad_cfd_options options, const ad_progress *progress,
                            ad_cfd_result *result, ad_error *error) {
-    *result = (ad_cfd_result){0};
+    *result = (ad_cfd_result){};
     const float mach = cfd->cruise.speed_mps / cfd->cruise.air.sound_speed_mps;
     if (mach > max_mach) {
         return AD_FAIL(error, AD_BAD_INPUT,

@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { LINE_SIZE = (AD_MAX_TRACE_COLUMNS + 2) * (AD_NUMBER_SIZE + 1) };
-_Static_assert(AD_MAX_STARTS + AD_MAX_METRICS <= AD_MAX_TRACE_COLUMNS, "a run must fit in a line");
+static_assert(AD_MAX_STARTS + AD_MAX_METRICS <= AD_MAX_TRACE_COLUMNS, "a run must fit in a line");
 
 static void write_names(FILE *stream, const ad_column *columns) {
     for (; columns->name; columns++) {

@@ -27,7 +27,7 @@ static void apply_shape(const ad_evolution *search, mutation *change) {
 
 static mutation mutation_of(const ad_evolution *search, int index) {
     const random_key key = episode_keys(search->seed, search->stream);
-    mutation change = {0};
+    mutation change = {};
     for (int i = 0; i < search->dimensions; i++) {
         change.normal[i] =
             draw_normals(key, search->generation, index * AD_MAX_DIMENSIONS + i).first;
@@ -108,7 +108,7 @@ void ad_evolve(ad_evolution *search, const double costs[AD_OFFSPRING]) {
     const double parents_rate =
         fmin(1 - rank_one_rate, 2 * (parents + 1 / parents - 2) / ((n + 2) * (n + 2) + parents));
     ad_evolution next = *search;
-    mutation path = {0};
+    mutation path = {};
     for (int index = 0; index < AD_OFFSPRING; index++) {
         const mutation change = mutation_of(search, index);
         stretch(&next, search, &change, parents_rate * weights[index]);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const ad_gain_range *ranges_of(const ad_mission *mission, const void *settings) {
-    return mission->gains ? mission->gains(settings) : NULL;
+    return mission->gains ? mission->gains(settings) : nullptr;
 }
 
 // Tries each choice of each group's `law`, in `settings`.

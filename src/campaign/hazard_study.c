@@ -44,14 +44,14 @@ ad_status ad_study_hazard(ad_scenario *scenario, ad_flow_field *field, int threa
                           ad_hazard_study *study, ad_error *error) {
     *study = (ad_hazard_study){
         .threads = threads > 0 ? threads : omp_get_max_threads(),
-        .air = ad_carrier_air_of(ad_recovery_wake(scenario->settings), NULL),
+        .air = ad_carrier_air_of(ad_recovery_wake(scenario->settings), nullptr),
         .rule = ad_recovery_hazard_rule(scenario->settings),
         .field = field,
     };
     if (field) {
         AD_TRY(fit_to_field(scenario->settings, field, study, error));
     }
-    AD_TRY(ad_scenario_derive(scenario, (ad_texts){0}, &study->scenario, error));
+    AD_TRY(ad_scenario_derive(scenario, (ad_texts){}, &study->scenario, error));
     study->settings = study->scenario.settings;
     study->model = study->scenario.model;
     AD_TRY(ad_recovery_boundary(study->settings, &study->boundary, error));

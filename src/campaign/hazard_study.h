@@ -23,15 +23,15 @@ typedef struct ad_hazard_study {
     ad_cable cable;      // with no links if none clears the hazard
     vec3 swing_m;        // RMS
 
-    const ad_flow_field *field; // or NULL, and then none of the rest is set
+    const ad_flow_field *field; // or nullptr, and then none of the rest is set
     ad_field_index index;
     double unsafe_area_m2, boundary_area_m2; // over the field's extent in x
     double model_error_mps;                  // RMS, a quarter span or more from the wing's plane
     double lift_ratio; // rho V Gamma b0 over the scenario's weight; NaN if not measured
 } ad_hazard_study;
 
-// `scenario` is a recovery's, read but not prepared. `field` may be NULL; it is reordered, and must
-// outlive the study. 0 threads is one for each core. Free the study whatever the status.
+// `scenario` is a recovery's, read but not prepared. `field` may be nullptr; it is reordered, and
+// must outlive the study. 0 threads is one for each core. Free the study whatever the status.
 ad_status ad_study_hazard(ad_scenario *scenario, ad_flow_field *field, int threads,
                           ad_hazard_study *study, ad_error *error);
 

@@ -27,9 +27,9 @@ static bool is_on_path(const char *program) {
 }
 
 ad_status ad_find_openfoam(int processes, ad_error *error) {
-    static const char *const programs[] = {
-        "rhoSimpleFoam",  "blockMesh",        "snappyHexMesh", "decomposePar",
-        "reconstructPar", "changeDictionary", "postProcess",   NULL};
+    static const char *const programs[] = {"rhoSimpleFoam", "blockMesh",      "snappyHexMesh",
+                                           "decomposePar",  "reconstructPar", "changeDictionary",
+                                           "postProcess",   nullptr};
     for (const char *const *program = programs; *program; program++) {
         if (!is_on_path(*program)) {
             return AD_FAIL(error, AD_FAILED,
@@ -124,7 +124,7 @@ ad_status ad_run_openfoam(const ad_foam_call *call, const char *const *words, ad
     snprintf(ranks, sizeof ranks, "%d", call->processes);
     // OpenFOAM refuses paths with spaces, quotes or accents, so it is shown none of the user's.
     snprintf(folder, sizeof folder, "/proc/%d/fd/%d", getpid(), call->handle);
-    const char *command[MAX_WORDS] = {0};
+    const char *command[MAX_WORDS] = {};
     int count = add_environment(command);
     if (call->processes > 1) {
         command[count++] = "mpirun";
@@ -136,7 +136,7 @@ ad_status ad_run_openfoam(const ad_foam_call *call, const char *const *words, ad
     }
     command[count++] = "-case";
     command[count++] = folder;
-    command[count] = call->processes > 1 ? "-parallel" : NULL;
+    command[count] = call->processes > 1 ? "-parallel" : nullptr;
 
     snprintf(log_name, sizeof log_name, "log.%s", words[0]);
     AD_TRY(ad_join_path(log_path, call->folder, log_name, error));

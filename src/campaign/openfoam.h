@@ -16,7 +16,7 @@ typedef struct ad_foam_call {
     void *context;
 } ad_foam_call;
 
-// `words` are a program and at most four options, ending with NULL. What it prints is added to
+// `words` are a program and at most four options, ending with nullptr. What it prints is added to
 // log.PROGRAM in the folder.
 ad_status ad_run_openfoam(const ad_foam_call *call, const char *const *words, ad_error *error);
 

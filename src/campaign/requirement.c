@@ -46,7 +46,7 @@ static void offer_figures(search *wanted, const ad_mission *mission, const ad_su
 static bool is_comparison(const char *sign) {
     char word[8];
     snprintf(word, sizeof word, " %s ", sign);
-    return strstr(" < <= > >= = == ", word) != NULL;
+    return strstr(" < <= > >= = == ", word) != nullptr;
 }
 
 ad_status ad_judge(const char *requirement, const ad_mission *mission, const ad_summary *summary,

@@ -93,7 +93,7 @@ static double percentile(float *values, int64_t count, double share) {
 static void finish_spread(ad_spread *spread, float *values) {
     const int64_t count = (int64_t)spread->count;
     if (count == 0) {
-        *spread = (ad_spread){0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, .histogram = {0}};
+        *spread = (ad_spread){0, NAN, NAN, NAN, NAN, NAN, NAN, NAN, .histogram = {}};
         return;
     }
     double sum = 0;
@@ -117,8 +117,8 @@ static void finish_spread(ad_spread *spread, float *values) {
 
 ad_status ad_start_tally(ad_tally *tally, const ad_mission *mission, uint64_t runs,
                          ad_summary *summary, ad_error *error) {
-    *summary = (ad_summary){0};
-    *tally = (ad_tally){summary, ad_column_count(mission->metrics), runs, NULL};
+    *summary = (ad_summary){};
+    *tally = (ad_tally){summary, ad_column_count(mission->metrics), runs, nullptr};
     tally->values = calloc(runs * tally->metric_count + 1, sizeof(float));
     return tally->values ? AD_OK : AD_OUT_OF_MEMORY(error);
 }

@@ -35,12 +35,12 @@ static ad_status judge(const ad_study *study, ad_variant *variant, ad_error *err
 
 ad_status ad_check_study(const ad_study *study, ad_error *error) {
     const ad_sweep *sweep = &study->scenario->sweep;
-    const ad_kernel *kernel = NULL;
+    const ad_kernel *kernel = nullptr;
     AD_TRY(ad_choose_kernel(study->scenario->mission, study->lanes, &kernel, error));
     if (study->requirements.count > AD_MAX_REQUIREMENTS) {
         return AD_FAIL(error, AD_BAD_INPUT, "more than %d requirements", AD_MAX_REQUIREMENTS);
     }
-    AD_TRY(judge(study, &(ad_variant){0}, error));
+    AD_TRY(judge(study, &(ad_variant){}, error));
     for (int index = 0; index < ad_variant_count(sweep); index++) {
         ad_scenario variant;
         const ad_status status = ad_scenario_variant(study->scenario, index, &variant, error);
@@ -167,7 +167,7 @@ void ad_free_study(ad_study *study) {
         }
     }
     free(study->variants);
-    study->variants = NULL;
+    study->variants = nullptr;
     study->variant_count = 0;
 }
 

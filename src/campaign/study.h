@@ -20,7 +20,7 @@ typedef struct ad_study {
     const ad_scenario *scenario; // need not be prepared
     ad_texts requirements;
     int threads, lanes; // 0: all that the machine has
-    FILE *runs, *trace; // for runs.csv, and for a single episode's trace.csv; may be NULL
+    FILE *runs, *trace; // for runs.csv, and for a single episode's trace.csv; may be nullptr
     bool keeps_flights; // as a single episode always does
     ad_progress progress;
     // Once flown:

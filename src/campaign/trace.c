@@ -11,7 +11,7 @@ typedef struct recorder {
     size_t seen, stride;
 } recorder;
 
-static void count_row(void *context, __attribute__((unused)) const float *values) {
+static void count_row(void *context, [[maybe_unused]] const float *values) {
     ((recorder *)context)->seen++;
 }
 
@@ -28,7 +28,7 @@ static void keep_row(void *context, const float *values) {
 ad_status ad_trace_episode(const ad_mission *mission, const void *model, uint64_t seed,
                            uint64_t episode, size_t max_rows, ad_trace *trace, ad_error *error) {
     *trace = (ad_trace){.episode = episode, .columns = ad_column_count(mission->trace)};
-    recorder counter = {0};
+    recorder counter = {};
     AD_TRY(ad_fly_episode(mission, model, seed, episode, &(ad_tracer){count_row, &counter},
                           &trace->result, error));
     recorder keeper = {.trace = trace, .stride = counter.seen / max_rows + 1};

@@ -102,7 +102,7 @@ static void note_flown(tuner *shared, uint64_t runs, ad_status status, const ad_
     }
 }
 
-// Of the gains at `point`, or of the scenario's own if that is NULL.
+// Of the gains at `point`, or of the scenario's own if that is nullptr.
 static double cost_at(const trial *test, const double *point) {
     const ad_scenario *scenario = test->tuner->scenario;
     double cost = cost_of_no_success;
@@ -126,8 +126,8 @@ static double cost_at(const trial *test, const double *point) {
     return cost;
 }
 
-static double objective(__attribute__((unused)) unsigned count, const double *point,
-                        __attribute__((unused)) double *gradient, void *test) {
+static double objective([[maybe_unused]] unsigned count, const double *point,
+                        [[maybe_unused]] double *gradient, void *test) {
     return cost_at(test, point);
 }
 
@@ -213,7 +213,7 @@ static void search(tuner *shared, candidate candidates[GLOBAL_SEARCHES + 1]) {
 
 static ad_status keep_better(tuner *shared, const double *found, void *settings) {
     const trial test = new_trial(shared, shared->tuning->runs, shared->tuning->threads);
-    const double own_cost = cost_at(&test, NULL);
+    const double own_cost = cost_at(&test, nullptr);
     const double cost = cost_at(&test, found);
     AD_TRY(shared->status);
     if (fmin(cost, own_cost) == cost_of_no_success) {

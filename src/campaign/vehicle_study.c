@@ -29,14 +29,14 @@ static ad_status record(ad_vehicle_study *study, const char *source, const ad_se
                 source);
     }
     const ad_layer layer = {&(ad_yaml){.name = source}, .origins = &study->file.known};
-    return ad_layer_record(&layer, setting, &(yaml_node_t){0}, error);
+    return ad_layer_record(&layer, setting, &(yaml_node_t){}, error);
 }
 
 // Five digits are more than any scale or stand gives, and keep the scenario readable.
 static float rounded(double value) {
     char text[32];
     snprintf(text, sizeof text, "%.5g", value);
-    return strtof(text, NULL);
+    return strtof(text, nullptr);
 }
 
 static ad_status give(ad_vehicle_study *study, const char *source, standing kind, const char *key,
@@ -129,7 +129,7 @@ static ad_status use_stand(ad_vehicle_study *study, const char *path,
         AD_NOTE(&study->notes,
                 "the log gives no throttle line, so its highest speed stands for full throttle");
     }
-    AD_TRY(give(study, source, ESTIMATED, "idle_speed_radps", &(double){0}, error));
+    AD_TRY(give(study, source, ESTIMATED, "idle_speed_radps", &(double){}, error));
     return give(study, source, ESTIMATED, "max_speed_radps", &study->fit.top_speed_radps, error);
 }
 
@@ -151,11 +151,11 @@ static void list_unknown(ad_vehicle_study *study) {
                                        "drag_area_m2",
                                        "foot_offset_m",
                                        "leg_m",
-                                       NULL};
+                                       nullptr};
     for (const char *const *key = keys; *key; key++) {
         const bool is_known =
             strcmp(*key, "rotors") ? ad_vehicle_has(study, *key) : has_layout(study);
-        if (!is_known && find(study, *key, &(ad_setting){0})) {
+        if (!is_known && find(study, *key, &(ad_setting){})) {
             ad_append_item(study->unknown, sizeof study->unknown, *key);
         }
     }
@@ -193,7 +193,7 @@ static ad_status fill(ad_vehicle_study *study, const ad_vehicle_request *request
     ad_multirotor_design *design = strcmp(file->role, "uav") == 0 ? &file->settings.uav.design
                                                                   : &file->settings.carrier.design;
     study->design = design;
-    const char *stand = request->stand ? request->stand : *file->stand ? file->stand : NULL;
+    const char *stand = request->stand ? request->stand : *file->stand ? file->stand : nullptr;
     if (!file->parts.count && (!stand || request->balance)) {
         return AD_FAIL(error, AD_BAD_INPUT, "expected a file that lists parts%s",
                        request->balance ? ", for --balance" : ", or --stand CSV, or both");

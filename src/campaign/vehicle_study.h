@@ -6,7 +6,7 @@
 #include "files/stand_log.h"
 
 typedef struct ad_vehicle_request {
-    const char *parts, *stand; // either may be NULL; `stand` replaces the one that `parts` names
+    const char *parts, *stand; // either may be nullptr; `stand` replaces the one that `parts` names
     ad_stand_options stand_options;
     bool balance;
 } ad_vehicle_request;

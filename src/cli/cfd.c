@@ -120,7 +120,7 @@ static ad_status cfd(invocation *call, ad_error *error) {
     cfd_options given = {.common = SCENARIO_DEFAULTS, .mesh = "standard"};
     const command_option options[] = {
         {"out", "DIR", "the folder for the case and its field.csv", .text = &given.out},
-        {"force", NULL, "replace the case that DIR holds", .flag = &given.job.replace},
+        {"force", nullptr, "replace the case that DIR holds", .flag = &given.job.replace},
         {"mesh", "SIZE", "coarse, standard (the default) or fine", .text = &given.mesh},
         {"stl", "FILE", "the carrier's surface (default: a plain wing and fuselage)",
          .text = &given.stl},
@@ -130,12 +130,12 @@ static ad_status cfd(invocation *call, ad_error *error) {
          .text = &given.frame.origin},
         {"length-unit", "UNIT", "the STL's: m (the default), cm, mm, ft or in",
          .text = &given.frame.unit},
-        {"write-only", NULL, "write the case and do not run it", .flag = &given.job.write_only},
+        {"write-only", nullptr, "write the case and do not run it", .flag = &given.job.write_only},
         SCENARIO_OPTIONS(given.common),
-        {0},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
-    ad_cfd_case wanted = {0};
+    ad_cfd_case wanted = {};
     AD_TRY(check_options(&given, &wanted, error));
     // Not prepared: only the carrier matters here, and not whether the scenario's hazard suits it.
     ad_scenario scenario;

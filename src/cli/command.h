@@ -36,7 +36,7 @@ static inline ad_texts texts_of(const repeated *values) {
     return (ad_texts){values->items, values->count};
 }
 
-// An option fills one of its four targets. A table ends with a row whose name is NULL.
+// An option fills one of its four targets. A table ends with a row whose name is nullptr.
 typedef struct command_option {
     const char *name, *value, *help; // `value` stands for the value in the help text
     bool *flag;
@@ -48,7 +48,7 @@ typedef struct command_option {
 // Adds --json and --help. With --help it prints the help and exits.
 ad_status parse_options(invocation *call, const command_option *options, ad_error *error);
 
-// For an option that was read as text. Leaves `value` as it is if `text` is NULL.
+// For an option that was read as text. Leaves `value` as it is if `text` is nullptr.
 ad_status parse_number_option(const char *name, const char *text, double min, double max,
                               double *value, ad_error *error);
 

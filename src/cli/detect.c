@@ -117,7 +117,7 @@ static void print_frame(session *s, const ad_frame_source *source, ad_found_pads
 // `status` is that of reading the frame.
 static ad_status report_frame(session *s, ad_frame_source *source, ad_status status,
                               ad_error *error) {
-    ad_found_pads found = {0};
+    ad_found_pads found = {};
     status = status == AD_OK ? find(s, source, &found, error) : status;
     json_t *record = json_pack("{s:o}", "source", ad_json_text(source->path));
     if (ad_is_stream(source)) {
@@ -191,16 +191,17 @@ static ad_status detect(invocation *call, ad_error *error) {
         {"threshold", "T", "the least score of a box (default: the model's)",
          .text = &given->threshold},
         {"out", "DIR", "write each frame there, annotated", .text = &given->out},
-        {"force", NULL, "write into DIR although it is not empty", .flag = &given->force},
+        {"force", nullptr, "write into DIR although it is not empty", .flag = &given->force},
         {"size", "WxH", "of raw frames or a camera's (default: the calibration's)",
          .text = &given->size},
         {"pixels", "NAME", "of raw frames: gray (default), rgb24, bgr24, yuyv422, yuv420p, nv12",
          .text = &given->pixels},
         {"frames", "N", "stop after N frames", .whole = &given->max_frames, .min = 1,
          .max = INT64_MAX},
-        {"no-track", NULL, "treat each frame of a video on its own", .flag = &given->no_track},
-        {"lines", NULL, "print a line of JSON for each frame, as it comes", .flag = &given->lines},
-        {0},
+        {"no-track", nullptr, "treat each frame of a video on its own", .flag = &given->no_track},
+        {"lines", nullptr, "print a line of JSON for each frame, as it comes",
+         .flag = &given->lines},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
     const ad_status status = read_inputs(&s, error);

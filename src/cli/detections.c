@@ -23,7 +23,7 @@ static void add_pose(const detection_facts *facts, const ad_pad_pose *pose, json
     find_bearing(pose, bearing_rad);
     json_object_set_new(to, "bearing_rad", numbers_json(bearing_rad, 2));
     if (facts->sized) {
-        const float(*c)[3] = pose->covariance_m2;
+        const float (*c)[3] = pose->covariance_m2;
         json_object_set_new(to, "position_m", numbers_json(pose->position_m, 3));
         json_object_set_new(to, "range_m", ad_json_number(norm(vec3_splat(pose->position_m))));
         json_object_set_new(to, "covariance_m2",

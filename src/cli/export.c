@@ -32,7 +32,7 @@ typedef struct export_job {
 // Both kinds of weights file open with small whole numbers, so have zeros where no text has. A
 // policy's header is short, and has a key that a detector's lacks.
 static source_kind kind_of_file(const char *path) {
-    char head[1 << 16] = {0};
+    char head[1 << 16] = {};
     FILE *file = fopen(path, "rb");
     const size_t size = file ? fread(head, 1, sizeof head - 1, file) : 0;
     if (file) {
@@ -164,12 +164,12 @@ static ad_status report(const export_job *job, bool json, ad_error *error) {
 }
 
 static ad_status run_export(invocation *call, ad_error *error) {
-    export_job job = {0};
+    export_job job = {};
     const command_option options[] = {
         {"format", "c|onnx", "what to write (default: by the ending of --out)",
          .text = &job.format},
         {"out", "FILE", "where to write it", .text = &job.out},
-        {"force", NULL, "replace that file", .flag = &job.force},
+        {"force", nullptr, "replace that file", .flag = &job.force},
         {"name", "NAME", "of the constant that a C file defines", .text = &job.name},
         {"set", "KEY=VALUE", "override a scenario's setting (repeatable)", .list = &job.sets},
         {"cfg", "FILE", "the cfg file that goes with Darknet weights", .text = &job.detector.cfg},
@@ -179,7 +179,7 @@ static ad_status run_export(invocation *call, ad_error *error) {
          .min = 1, .max = AD_MAX_INPUT_SIDE},
         {"height", "H", "of a detector's input (default: the model's)", .whole = &job.height,
          .min = 1, .max = AD_MAX_INPUT_SIDE},
-        {0},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
     job.source = call->words[0];

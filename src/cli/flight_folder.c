@@ -49,7 +49,7 @@ ad_status open_in_folder(const char *folder, const char *name, FILE **stream, ad
 
 ad_status close_in_folder(FILE **stream, const char *name, ad_error *error) {
     const bool failed = *stream && (ferror(*stream) | (fclose(*stream) != 0));
-    *stream = NULL;
+    *stream = nullptr;
     return failed ? AD_FAIL(error, AD_FAILED, "could not write all of %s", name) : AD_OK;
 }
 
@@ -64,7 +64,7 @@ static ad_status finish(ad_output *output, ad_status status, ad_error *error) {
 ad_status write_flight_results(const char *folder, const ad_mission *mission, ad_variant *flown,
                                const char *title, json_t *summary, ad_error *error) {
     ad_mission without_settings = *mission;
-    without_settings.params = (const ad_param[]){{0}};
+    without_settings.params = (const ad_param[]){{}};
     const ad_scenario scenario = {
         .mission = &without_settings,
         .seed = (int64_t)flown->summary.seed,

@@ -23,7 +23,7 @@ ad_status make_way_in_folder(const char *folder, const char *name, char path[PAT
 
 ad_status open_in_folder(const char *folder, const char *name, FILE **stream, ad_error *error);
 
-// Also takes NULL. Reports any write that failed.
+// Also takes nullptr. Reports any write that failed.
 ad_status close_in_folder(FILE **stream, const char *name, ad_error *error);
 
 // Writes summary.json and report.html. `mission` needs only its name and tables.

@@ -141,7 +141,7 @@ static ad_status report(const invocation *call, const hazard_options *options,
     if (study->field) {
         warn_of_doubts(study);
     }
-    ad_output files[FILE_COUNT] = {0};
+    ad_output files[FILE_COUNT] = {};
     const ad_status status = options->out ? write_files(options->out, study, files, error) : AD_OK;
     for (int i = 0; i < FILE_COUNT; i++) {
         ad_output_discard(&files[i]);
@@ -163,12 +163,12 @@ static ad_status study_scenario(const invocation *call, hazard_options *options,
     const ad_recovery_settings *settings = scenario->settings;
     options->layout.span_m = settings->carrier.span_m;
     options->layout.speed_mps = settings->carrier.speed_mps;
-    ad_flow_field field = {0};
+    ad_flow_field field = {};
     if (options->field) {
         AD_TRY(ad_flow_field_load(options->field, &options->layout, &field, error));
     }
     ad_hazard_study study;
-    ad_status status = ad_study_hazard(scenario, options->field ? &field : NULL,
+    ad_status status = ad_study_hazard(scenario, options->field ? &field : nullptr,
                                        (int)options->common.threads, &study, error);
     if (status == AD_OK) {
         status = report(call, options, &study, error);
@@ -193,8 +193,8 @@ static ad_status hazard(invocation *call, ad_error *error) {
         SCENARIO_OPTIONS(given.common),
         {"out", "DIR", "write the drawing, the figures and the scenario to DIR",
          .text = &given.out},
-        {"force", NULL, "replace the files that DIR holds", .flag = &given.force},
-        {0},
+        {"force", nullptr, "replace the files that DIR holds", .flag = &given.force},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
     AD_TRY(check_options(&given, error));

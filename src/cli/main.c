@@ -36,7 +36,7 @@ static const command *const commands[] = {
     &export_command,
     &onboard_command,
     &sitl_command,
-    NULL,
+    nullptr,
 };
 // clang-format on
 

@@ -35,11 +35,11 @@ typedef struct session {
 
 // Every thread blocks these signals, so a second one cannot cut short the move away.
 static bool is_told_to_stop(const session *s) {
-    return sigtimedwait(&s->stops, NULL, &(struct timespec){0}) > 0;
+    return sigtimedwait(&s->stops, nullptr, &(struct timespec){}) > 0;
 }
 
 static bool step(session *s, int64_t now_us) {
-    ad_news news = s->camera ? camera_news(s->camera) : (ad_news){0};
+    ad_news news = s->camera ? camera_news(s->camera) : (ad_news){};
     news.stop |= is_told_to_stop(s);
     set_log_time(&s->log, now_us);
     ad_step_companion(&s->companion, now_us, &news);
@@ -54,7 +54,7 @@ static void fly_in_real_time(session *s) {
     for (int64_t due_us = ad_now_us(); step(s, ad_now_us());) {
         due_us += ((ad_now_us() - due_us) / step_us + 1) * step_us;
         const struct timespec due = {due_us / 1000000, due_us % 1000000 * 1000};
-        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, nullptr);
     }
 }
 
@@ -81,7 +81,7 @@ static void *fly(void *context) {
         fly_in_real_time(s);
     }
     end_log(&s->log);
-    return NULL;
+    return nullptr;
 }
 
 static ad_status open_links(session *s, ad_error *error) {
@@ -132,7 +132,7 @@ static ad_status set_up(session *s, const invocation *call, ad_error *error) {
     AD_TRY(open_links(s, error));
     s->companion = (ad_companion){
         .uav = {.channel = &s->channels[0], .system = given->system},
-        .platform = {.channel = &s->channels[given->platform_link != NULL],
+        .platform = {.channel = &s->channels[given->platform_link != nullptr],
                      .system = given->platform_system,
                      .assumed_latency_us =
                          llroundf(1e6f * model->settings.sensors.report_latency_s)},
@@ -148,13 +148,13 @@ static ad_status set_up(session *s, const invocation *call, ad_error *error) {
     sigaddset(&s->stops, SIGTERM);
     sigaddset(&s->stops, SIGINT);
     sigaddset(&s->stops, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &s->stops, NULL);
+    pthread_sigmask(SIG_BLOCK, &s->stops, nullptr);
     signal(SIGPIPE, SIG_IGN); // whoever read our status may go away in mid-flight
     signal(SIGTSTP, SIG_IGN);
     AD_TRY(s->replay ? AD_OK : open_camera(&given->camera, model, &s->camera, error));
     if (!given->out) {
         strftime(s->folder, sizeof s->folder, "flight-%Y%m%d-%H%M%S",
-                 localtime(&(time_t){time(NULL)}));
+                 localtime(&(time_t){time(nullptr)}));
         given->out = s->folder;
     }
     return open_log(given->out, s->replay || given->camera.lockstep, &s->log, error);
@@ -187,7 +187,7 @@ static json_t *summary_of(const session *s) {
                   (json_int_t)s->frames.skipped, "with_pad", (json_int_t)s->frames.sightings);
     return json_pack(
         "{s:i, s:o, s:s?, s:f, s:i, s:i, s:i, s:I, s:f, s:b, s:I, s:o, s:o}", "format", 1, "folder",
-        ad_json_text(s->given.out), "autopilot", firmware ? firmware->name : NULL, "duration_s",
+        ad_json_text(s->given.out), "autopilot", firmware ? firmware->name : nullptr, "duration_s",
         1e-6 * (double)(s->log.now_us - s->log.start_us), "handovers", c->handovers, "landings",
         c->landings, "takeoffs", c->takeoffs, "setpoints", (json_int_t)c->setpoints,
         "longest_setpoint_gap_s", 1e-6 * (double)c->longest_gap_us, "real_time_priority",
@@ -228,13 +228,13 @@ static ad_status report(session *s, const invocation *call, const char *title, a
 static ad_status run_session(session *s, invocation *call, const char *title, ad_error *error) {
     AD_TRY(set_up(s, call, error));
     pthread_t flying;
-    if (pthread_create(&flying, NULL, fly, s) != 0) {
+    if (pthread_create(&flying, nullptr, fly, s) != 0) {
         return AD_FAIL(error, AD_FAILED, "cannot start a thread");
     }
     write_log(&s->log);
-    pthread_join(flying, NULL);
+    pthread_join(flying, nullptr);
     const ad_status camera = close_camera(s->camera, &s->frames, error);
-    s->camera = NULL;
+    s->camera = nullptr;
     if (camera != AD_OK) {
         ad_error ignored;
         json_t *summary = summary_of(s);
@@ -263,7 +263,7 @@ static ad_status read_options(invocation *call, onboard_options *given, ad_error
          .text = &given->key},
         {"mode", "guide|target", "fly it (default), or only send LANDING_TARGET",
          .text = &given->mode},
-        {"on-deck", NULL, "it stands on the deck, so the first handover is a take-off",
+        {"on-deck", nullptr, "it stands on the deck, so the first handover is a take-off",
          .flag = &given->on_deck},
         {"video", "INPUT", "as for detect (default: /dev/video0), or a simulator at tcp:PORT",
          .text = &camera->video},
@@ -272,11 +272,12 @@ static ad_status read_options(invocation *call, onboard_options *given, ad_error
          .text = &camera->turn_deg},
         {"size", "WxH", "of its frames (default: the calibration's)", .text = &camera->size},
         {"pixels", "NAME", "of raw frames, as for detect (default: gray)", .text = &camera->pixels},
-        {"lockstep", NULL, "keep the simulator's time, not the clock's", .flag = &camera->lockstep},
+        {"lockstep", nullptr, "keep the simulator's time, not the clock's",
+         .flag = &camera->lockstep},
         {"out", "DIR", "for the logs and the report (default: flight-DATE-TIME)",
          .text = &given->out},
         SCENARIO_OPTIONS(given->common),
-        {0},
+        {},
     };
     return parse_options(call, options, error);
 }

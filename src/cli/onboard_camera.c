@@ -63,7 +63,7 @@ static ad_status search(onboard_camera *camera, const timed_frame *frame, ad_err
                                 error));
     AD_TRY(ad_find_pads(camera->finder, &frame->image, &camera->settings, &found, error));
     camera->settings.follow = true;
-    publish(camera, found.count > 0 ? ad_sighting_of(&found.items[0].pose) : (pad_sighting){0},
+    publish(camera, found.count > 0 ? ad_sighting_of(&found.items[0].pose) : (pad_sighting){},
             frame->exposed_us);
     return AD_OK;
 }
@@ -94,7 +94,7 @@ static void *search_frames(void *context) {
         status = search(camera, &camera->finding, &error);
     }
     fail(camera, status, &error);
-    return NULL;
+    return nullptr;
 }
 
 static void offer_frame(onboard_camera *camera) {
@@ -164,7 +164,7 @@ static void *read_frames(void *context) {
         status = (camera->feed.opened ? read_feed : read_source)(camera, &ended, &error);
     }
     fail(camera, status, &error);
-    return NULL;
+    return nullptr;
 }
 
 static ad_status open_input(onboard_camera *camera, const camera_options *options,
@@ -207,7 +207,7 @@ ad_status open_camera(const camera_options *options, const ad_landing_model *mod
     pthread_mutexattr_init(&inheriting);
     pthread_mutexattr_setprotocol(&inheriting, PTHREAD_PRIO_INHERIT);
     pthread_mutex_init(&made->lock, &inheriting);
-    pthread_cond_init(&made->arrived, NULL);
+    pthread_cond_init(&made->arrived, nullptr);
     made->mounting = turn_of((float)turn_deg * AD_RAD_PER_DEG);
     made->latency_us = llroundf(1e6f * stated->latency_s);
     made->period_us = llroundf(1e6f / stated->rate_hz);
@@ -219,8 +219,8 @@ ad_status open_camera(const camera_options *options, const ad_landing_model *mod
     if (options->lockstep) {
         return AD_OK;
     }
-    made->has_threads = pthread_create(&made->searcher, NULL, search_frames, made) == 0 &&
-                        pthread_create(&made->reader, NULL, read_frames, made) == 0;
+    made->has_threads = pthread_create(&made->searcher, nullptr, search_frames, made) == 0 &&
+                        pthread_create(&made->reader, nullptr, read_frames, made) == 0;
     return made->has_threads ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot start a thread");
 }
 
@@ -234,8 +234,8 @@ ad_status close_camera(onboard_camera *camera, camera_counts *counts, ad_error *
         pthread_cond_signal(&camera->arrived);
         pthread_mutex_unlock(&camera->lock);
         pthread_cancel(camera->reader);
-        pthread_join(camera->reader, NULL);
-        pthread_join(camera->searcher, NULL);
+        pthread_join(camera->reader, nullptr);
+        pthread_join(camera->searcher, nullptr);
     }
     const ad_status status = camera->status;
     if (status != AD_OK) {

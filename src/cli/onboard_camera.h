@@ -23,7 +23,7 @@ typedef struct camera_counts {
 ad_status open_camera(const camera_options *options, const ad_landing_model *model,
                       onboard_camera **camera, ad_error *error);
 
-// Also takes NULL. Gives the reason why the camera failed, if it did.
+// Also takes nullptr. Gives the reason why the camera failed, if it did.
 ad_status close_camera(onboard_camera *camera, camera_counts *counts, ad_error *error);
 
 // What has happened since the last call. It never waits.

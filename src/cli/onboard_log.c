@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 static const ad_column trace[] = {
-    {"t_s", "time since the start", NULL},
+    {"t_s", "time since the start", nullptr},
     {"x_m", "the feet east of the pad, as estimated", "Position from the pad (m)"},
     {"y_m", "north of it", "Position from the pad (m)"},
     {"z_m", "above it", "Position from the pad (m)"},
@@ -33,17 +33,17 @@ static const ad_column trace[] = {
     {"seen_y_m", "to its left", "The pad from the camera (m)"},
     {"seen_z_m", "above it", "The pad from the camera (m)"},
     {"frame_age_s", "time since the newest frame's exposure, up to 2 s", "Frame age (s)"},
-    {0},
+    {},
 };
 enum { COLUMNS = sizeof trace / sizeof *trace - 1 };
 
-static const ad_column no_columns[] = {{0}};
+static const ad_column no_columns[] = {{}};
 static const ad_column metrics[] = {
-    {"handovers", "times that the pilot handed over", NULL},
-    {"landings", "disarms on the deck", NULL},
-    {"takeoffs", "climbs off the deck", NULL},
-    {"longest_setpoint_gap_s", "while it had control", NULL},
-    {0},
+    {"handovers", "times that the pilot handed over", nullptr},
+    {"landings", "disarms on the deck", nullptr},
+    {"takeoffs", "climbs off the deck", nullptr},
+    {"longest_setpoint_gap_s", "while it had control", nullptr},
+    {},
 };
 
 const ad_mission onboard_tables = {
@@ -186,7 +186,7 @@ static void show_status(onboard_log *log, const record *item, bool on_terminal) 
         return;
     }
     log->shown_s = time_s;
-    struct winsize window = {0};
+    struct winsize window = {};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     clear_status(log);
     fprintf(stderr, "%7.1f  %.*s%s", time_s, window.ws_col > 20 ? window.ws_col - 10 : 200,

@@ -69,14 +69,14 @@ static ad_status store(const command_option *option, const char *value, ad_error
 static ad_status take_option(const invocation *call, const command_option *const *tables, int *at,
                              ad_error *error) {
     const char *word = strcmp(call->words[*at], "-h") == 0 ? "--help" : call->words[*at];
-    const command_option *option = NULL;
+    const command_option *option = nullptr;
     AD_TRY(find_option(tables, word, &option, error));
     const char *equals = strchr(word, '=');
     if (!equals && option->value && *at + 1 < call->count &&
         strncmp(call->words[*at + 1], "--", 2) != 0) {
         return store(option, call->words[++*at], error);
     }
-    return store(option, equals ? equals + 1 : NULL, error);
+    return store(option, equals ? equals + 1 : nullptr, error);
 }
 
 static ad_status check_operands(const invocation *call, ad_error *error) {
@@ -95,11 +95,11 @@ static ad_status check_operands(const invocation *call, ad_error *error) {
 ad_status parse_options(invocation *call, const command_option *options, ad_error *error) {
     bool help = false;
     const command_option common[] = {
-        {"json", NULL, "print one JSON object on standard output", .flag = &call->json},
-        {"help", NULL, "print this help", .flag = &help},
-        {0},
+        {"json", nullptr, "print one JSON object on standard output", .flag = &call->json},
+        {"help", nullptr, "print this help", .flag = &help},
+        {},
     };
-    const command_option *const tables[] = {options, common, NULL};
+    const command_option *const tables[] = {options, common, nullptr};
     int operands = 0;
     bool only_operands = false;
     for (int at = 1; at < call->count; at++) {
@@ -159,7 +159,7 @@ static ad_status take_as_one(const invocation *call, const scenario_options *opt
 ad_status read_scenario(const invocation *call, const scenario_options *options,
                         ad_scenario *scenario, ad_error *error) {
     AD_TRY(
-        ad_scenario_read(call->words[0], texts_of(&options->sets), (ad_texts){0}, scenario, error));
+        ad_scenario_read(call->words[0], texts_of(&options->sets), (ad_texts){}, scenario, error));
     return take_as_one(call, options, scenario, error);
 }
 

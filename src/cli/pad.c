@@ -6,15 +6,15 @@
 #include "vision/pad.h"
 
 static ad_status pad(invocation *call, ad_error *error) {
-    const char *out = NULL, *size = NULL;
+    const char *out = nullptr, *size = nullptr;
     bool force = false;
     ad_pad_print print = {.size_m = AD_DEFAULT_PAD_SIZE_M};
     const command_option options[] = {
         {"out", "FILE", "write the pad to FILE: .pdf, .svg or .png", .text = &out},
         {"pad-size-m", "D", "the ring's outer diameter (default: 0.64)", .text = &size},
         {"paper", "NAME", "split a PDF across sheets of a4, a3 or letter", .text = &print.paper},
-        {"force", NULL, "replace FILE", .flag = &force},
-        {0},
+        {"force", nullptr, "replace FILE", .flag = &force},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
     if (!out) {

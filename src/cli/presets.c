@@ -8,13 +8,13 @@
 
 static ad_status describe(const ad_preset *preset, json_t **description, ad_error *error) {
     ad_scenario scenario;
-    AD_TRY(ad_scenario_read(preset->name, (ad_texts){0}, (ad_texts){0}, &scenario, error));
-    char *yaml = NULL;
+    AD_TRY(ad_scenario_read(preset->name, (ad_texts){}, (ad_texts){}, &scenario, error));
+    char *yaml = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&yaml, &size);
     ad_status status = AD_OUT_OF_MEMORY(error);
     if (stream) {
-        status = ad_write_scenario(stream, &scenario, preset->about, NULL, error);
+        status = ad_write_scenario(stream, &scenario, preset->about, nullptr, error);
         fclose(stream);
     }
     *description = json_pack("{s:s, s:s, s:s, s:s}", "name", preset->name, "mission",
@@ -30,7 +30,7 @@ static ad_status print_one(const char *name, bool as_json, ad_error *error) {
         return AD_FAIL(error, AD_BAD_INPUT, "unknown preset '%s'; did you mean '%s'?", name,
                        ad_nearest_preset(name).name);
     }
-    json_t *description = NULL;
+    json_t *description = nullptr;
     AD_TRY(describe(&preset, &description, error));
     if (as_json) {
         return ad_write_json(stdout, description, error);
@@ -42,8 +42,8 @@ static ad_status print_one(const char *name, bool as_json, ad_error *error) {
 
 static ad_status list_as_json(ad_error *error) {
     json_t *list = json_array();
-    for (ad_preset preset = {0}; ad_next_preset(&preset);) {
-        json_t *description = NULL;
+    for (ad_preset preset = {}; ad_next_preset(&preset);) {
+        json_t *description = nullptr;
         const ad_status status = describe(&preset, &description, error);
         if (status != AD_OK) {
             json_decref(list);
@@ -56,14 +56,14 @@ static ad_status list_as_json(ad_error *error) {
 }
 
 static ad_status presets(invocation *call, ad_error *error) {
-    AD_TRY(parse_options(call, (command_option[]){{0}}, error));
+    AD_TRY(parse_options(call, (command_option[]){{}}, error));
     if (call->count > 0) {
         return print_one(call->words[0], call->json, error);
     }
     if (call->json) {
         return list_as_json(error);
     }
-    for (ad_preset preset = {0}; ad_next_preset(&preset);) {
+    for (ad_preset preset = {}; ad_next_preset(&preset);) {
         puts(preset.name);
         ad_write_wrapped(stdout, 4, "", preset.about);
     }

@@ -23,7 +23,7 @@ int stop_signal(void) {
 }
 
 static void draw_bar(double done, const char *text) {
-    struct winsize window = {0};
+    struct winsize window = {};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     const int room = (window.ws_col > 2 * BAR_WIDTH ? window.ws_col : 80) - BAR_WIDTH - 4;
     fprintf(stderr, "\r[%-*.*s] %.*s\033[K", BAR_WIDTH, (int)(done * BAR_WIDTH),
@@ -31,7 +31,7 @@ static void draw_bar(double done, const char *text) {
     shown.has_bar = true;
 }
 
-static bool report(__attribute__((unused)) void *context, double done, const char *note) {
+static bool report([[maybe_unused]] void *context, double done, const char *note) {
     const bool on_terminal = isatty(STDERR_FILENO);
     const double now_s = omp_get_wtime();
     if (now_s - shown.shown_s >= (on_terminal ? bar_interval_s : line_interval_s) && done > 0) {
@@ -51,10 +51,10 @@ static bool report(__attribute__((unused)) void *context, double done, const cha
 ad_progress start_progress(void) {
     const struct sigaction action = {.sa_handler = catch_signal,
                                      .sa_flags = SA_RESETHAND | SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
     shown.start_s = shown.shown_s = omp_get_wtime();
-    return (ad_progress){report, NULL};
+    return (ad_progress){report, nullptr};
 }
 
 void end_progress(void) {

@@ -83,7 +83,7 @@ static ad_status fly(invocation *call, const run_options *options, ad_study *stu
     if (call->json) {
         AD_TRY(ad_write_json(stdout, ad_study_json(study), error));
     } else {
-        print_study(study, &results, options->out != NULL);
+        print_study(study, &results, options->out != nullptr);
     }
     if (!ad_requirements_met(study)) {
         print_unmet(study);
@@ -108,11 +108,11 @@ static ad_status run(invocation *call, ad_error *error) {
         {"require", "TEST", "exit with status 3 unless the test holds (repeatable)",
          .list = &given.requirements},
         {"out", "DIR", "write the results and the report to DIR", .text = &given.out},
-        {"force", NULL, "replace the results in DIR, instead of keeping them in DIR/earlier-N",
+        {"force", nullptr, "replace the results in DIR, instead of keeping them in DIR/earlier-N",
          .flag = &given.force},
         {"lanes", "1|4|8|16", "episodes per vector (default: the most that the CPU runs)",
          .whole = &given.lanes, .min = 1, .max = 16},
-        {0},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
     ad_scenario scenario;

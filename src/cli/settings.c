@@ -20,7 +20,7 @@ static void add_rows(json_t *rows, const ad_setting *group, const void *defaults
             add_rows(rows, &field, defaults);
         } else if (row->type == AD_PARAM_LIST) {
             const ad_setting item = ad_item_of(&field, 0);
-            add_rows(rows, &item, NULL);
+            add_rows(rows, &item, nullptr);
         }
     }
 }
@@ -37,7 +37,7 @@ static json_t *columns_of(const ad_column *columns) {
 static json_t *describe(const ad_mission *mission) {
     void *defaults = calloc(1, mission->settings_size);
     if (!defaults) {
-        return NULL;
+        return nullptr;
     }
     mission->defaults(defaults);
     json_t *rows = json_array();
@@ -59,8 +59,8 @@ static void print_cell(const char *text, bool is_code) {
 
 // Each row is an object with the same keys, which head the columns.
 static void print_table(json_t *rows) {
-    const char *heading = NULL;
-    json_t *cell = NULL;
+    const char *heading = nullptr;
+    json_t *cell = nullptr;
     json_object_foreach(json_array_get(rows, 0), heading, cell) {
         print_cell(heading, false);
     }
@@ -82,11 +82,11 @@ static void print_page(json_t *missions) {
          "`aerodock settings` writes this page from the tables that the program itself reads. The\n"
          "defaults are the mission's own; `aerodock presets NAME` shows a preset's values. The\n"
          "start and metrics tables are the columns of `runs.csv`, and trace those of `trace.csv`.");
-    const char *mission = NULL;
-    json_t *tables = NULL;
+    const char *mission = nullptr;
+    json_t *tables = nullptr;
     json_object_foreach(missions, mission, tables) {
-        const char *title = NULL;
-        json_t *rows = NULL;
+        const char *title = nullptr;
+        json_t *rows = nullptr;
         json_object_foreach(tables, title, rows) {
             printf("\n## %s: %s\n\n", mission, title);
             print_table(rows);
@@ -95,7 +95,7 @@ static void print_page(json_t *missions) {
 }
 
 static ad_status settings(invocation *call, ad_error *error) {
-    AD_TRY(parse_options(call, (command_option[]){{0}}, error));
+    AD_TRY(parse_options(call, (command_option[]){{}}, error));
     ad_nearest nearest = {.typed = call->count > 0 ? call->words[0] : ""};
     json_t *missions = json_object();
     for (const ad_mission *const *mission = ad_missions; *mission; mission++) {

@@ -41,7 +41,7 @@ static ad_status choose_firmware(const char *name, const ad_firmware **firmware,
 
 static ad_status set_up(series *s, const invocation *call, ad_error *error) {
     const sitl_options *given = &s->given;
-    const ad_firmware *firmware = NULL;
+    const ad_firmware *firmware = nullptr;
     AD_TRY(choose_firmware(given->autopilot, &firmware, error));
     AD_TRY(check_parameters(&given->parameters, error));
     if (given->binary && (!realpath(given->binary, s->binary) || access(s->binary, X_OK) != 0)) {
@@ -59,7 +59,7 @@ static ad_status set_up(series *s, const invocation *call, ad_error *error) {
                           .source = call->words[0],
                           .sets = &given->common.sets,
                           .parameters = &given->parameters,
-                          .binary = given->binary ? s->binary : NULL,
+                          .binary = given->binary ? s->binary : nullptr,
                           .real_time = given->real_time};
     const ad_landing_model *model = s->scenario.model;
     if (model->settings.obstacles.count > 0) {
@@ -89,7 +89,7 @@ static ad_status rehearse_one(series *s, uint64_t episode, ad_error *error) {
     char name[32], folder[PATH_MAX];
     snprintf(name, sizeof name, "episode-%" PRIu64, episode);
     AD_TRY(make_way_in_folder(s->given.out, name, folder, error));
-    ad_thinned_trace thinned = {0};
+    ad_thinned_trace thinned = {};
     const ad_status status = rehearse(&s->plan, episode, folder, &thinned, error);
     const ad_result result = thinned.trace.result;
     keep_flight(&s->flown, &thinned.trace);
@@ -141,18 +141,18 @@ static ad_status sitl(invocation *call, ad_error *error) {
          .max = AD_MAX_RUNS},
         {"param", "NAME=VALUE", "set one of the autopilot's parameters (repeatable)",
          .list = &given->parameters},
-        {"real-time", NULL, "keep the clock's time, and do not wait for onboard",
+        {"real-time", nullptr, "keep the clock's time, and do not wait for onboard",
          .flag = &given->real_time},
-        {"host-network", NULL, "do not give the autopilot a private network",
+        {"host-network", nullptr, "do not give the autopilot a private network",
          .flag = &given->host_network},
         {"out", "DIR", "for the logs and the report (default: rehearsal)", .text = &given->out},
         SCENARIO_OPTIONS(given->common),
-        {0},
+        {},
     };
     const ad_command_line title = typed_words(call);
     AD_TRY(parse_options(call, options, error));
     const ad_status status = rehearse_all(&s, call, title.text + 1, error);
-    close_in_folder(&s.runs, "runs.csv", &(ad_error){0});
+    close_in_folder(&s.runs, "runs.csv", &(ad_error){});
     for (int i = 0; i < s.flown.flight_count; i++) {
         free(s.flown.flights[i].values);
     }

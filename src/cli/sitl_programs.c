@@ -58,7 +58,7 @@ static bool parse_parameter(const char *text, char name[NAME_SIZE], double *valu
 
 ad_status check_parameters(const repeated *parameters, ad_error *error) {
     for (size_t i = 0; i < parameters->count; i++) {
-        if (!parse_parameter(parameters->items[i], (char[NAME_SIZE]){0}, &(double){0})) {
+        if (!parse_parameter(parameters->items[i], (char[NAME_SIZE]){}, &(double){})) {
             return AD_FAIL(error, AD_BAD_INPUT,
                            "--param: expected NAME=NUMBER, with the name in capitals, found '%s'",
                            parameters->items[i]);
@@ -80,7 +80,7 @@ static const char px4_modules[] =
 
 ad_status write_setup(const sitl_plan *plan, const char *folder, ad_error *error) {
     const bool is_px4 = plan->setup.firmware == &ad_px4;
-    FILE *stream = NULL;
+    FILE *stream = nullptr;
     AD_TRY(open_in_folder(folder, "autopilot/setup", &stream, error));
     fputs(is_px4 ? ". px4-alias.sh\nparam select parameters.bson\n" : "", stream);
     ad_write_sitl_parameters(stream, &plan->setup);
@@ -128,12 +128,12 @@ ad_status start_autopilot(const sitl_plan *plan, const char *folder, program *au
     snprintf(home, sizeof home, "%.7f,%.7f,%.1f,0", at.latitude_deg, at.longitude_deg,
              at.altitude_m);
     snprintf(instance, sizeof instance, "%d", getpid()); // PX4 keeps a lock in /tmp for each
-    const char *const px4[] = {plan->binary, "-d", "-i", instance, "-s", "setup", NULL};
+    const char *const px4[] = {plan->binary, "-d", "-i", instance, "-s", "setup", nullptr};
     // clang-format off
     const char *const arducopter[] = {
         plan->binary, "--model", "JSON:127.0.0.1", "--defaults", "setup", "--home", home,
         ("--serial0=udpclient:127.0.0.1:" AD_PILOT_PORT),
-        ("--serial1=udpclient:127.0.0.1:" ONBOARD_PORT), NULL};
+        ("--serial1=udpclient:127.0.0.1:" ONBOARD_PORT), nullptr};
     // clang-format on
     return start(plan->setup.firmware == &ad_px4 ? px4 : arducopter, directory, autopilot, error);
 }
@@ -159,7 +159,7 @@ ad_status start_onboard(const sitl_plan *plan, const char *folder, program *onbo
         words[count++] = "--set";
         words[count++] = plan->sets->items[i];
     }
-    words[count] = plan->real_time ? NULL : "--lockstep";
+    words[count] = plan->real_time ? nullptr : "--lockstep";
     return start(words, ".", onboard, error);
 }
 
@@ -188,7 +188,7 @@ ad_status check_program(program *child, const char *name, ad_error *error) {
 void stop_autopilot(program *autopilot) {
     if (autopilot->pid) {
         kill(-autopilot->pid, SIGKILL); // in lockstep it cannot shut down without us
-        waitpid(autopilot->pid, NULL, 0);
+        waitpid(autopilot->pid, nullptr, 0);
     }
     static const char *const px4_leavings[] = {"/tmp/px4_lock-", "/tmp/px4-sock-"};
     for (size_t i = 0; i < sizeof px4_leavings / sizeof *px4_leavings; i++) {
@@ -203,6 +203,6 @@ void stop_onboard(const sitl_plan *plan, program *onboard) {
         kill(onboard->pid, SIGTERM);
     }
     if (onboard->pid) {
-        waitpid(onboard->pid, NULL, 0);
+        waitpid(onboard->pid, nullptr, 0);
     }
 }

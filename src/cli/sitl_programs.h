@@ -17,7 +17,7 @@ typedef struct sitl_plan {
     ad_sitl_setup setup;
     const char *source; // the scenario, as it was named
     const repeated *sets, *parameters;
-    const char *binary; // NULL if the user starts both programs, and is the pilot
+    const char *binary; // nullptr if the user starts both programs, and is the pilot
     bool real_time;
 } sitl_plan;
 

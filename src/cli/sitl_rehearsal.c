@@ -89,7 +89,7 @@ static void send_platform_report(stage *s) {
 static void work_radio(stage *s) {
     for (mavlink_message_t packet; ad_receive(&s->radio, &packet);) {
         if (packet.msgid == MAVLINK_MSG_ID_TIMESYNC) {
-            ad_take_timesync(&(ad_clock_sync){0}, &s->radio, &packet,
+            ad_take_timesync(&(ad_clock_sync){}, &s->radio, &packet,
                              platform_uptime_us + s->now_us);
         }
     }
@@ -120,12 +120,12 @@ static ad_status develop(stage *s, const ad_exposure *exposure, ad_feed_record *
 
 // Of several frames that are due, the newest goes.
 static ad_status serve_feed(stage *s, ad_error *error) {
-    const ad_exposure *newest = NULL;
+    const ad_exposure *newest = nullptr;
     for (const ad_exposure *next; (next = ad_take_exposure(&s->world));) {
         newest = next;
     }
     ad_feed_record record = {.kind = AD_FEED_TIME, .now_us = s->now_us};
-    const ad_image *frame = NULL;
+    const ad_image *frame = nullptr;
     AD_TRY(newest ? develop(s, newest, &record, &frame, error) : AD_OK);
     if (ad_write_feed(&s->feed, &record, frame) &&
         (s->plan->real_time || ad_read_feed_answer(&s->feed))) {

@@ -88,7 +88,7 @@ static void print_comparison(const ad_study *study) {
     const ad_sweep *sweep = &study->scenario->sweep;
     const ad_column *metrics = study->scenario->mission->metrics;
     const int shown = MIN(ad_column_count(metrics), COMPARED_METRICS);
-    int widths[AD_MAX_AXES] = {0};
+    int widths[AD_MAX_AXES] = {};
     printf("  variant");
     for (int axis = 0; axis < sweep->count; axis++) {
         widths[axis] = axis_width(sweep, axis);

@@ -100,12 +100,13 @@ static ad_status load_recovery(const invocation *call, const scenario_options *o
 static ad_status run(invocation *call, ad_error *error) {
     scenario_options common = SCENARIO_DEFAULTS;
     const char *out = "";
-    ad_training_job job = {0};
+    ad_training_job job = {};
     const command_option options[] = {
         {"out", "FILE", "where to write the policy", .text = &out},
-        {"force", NULL, "replace FILE, and the checkpoint of another run", .flag = &job.replaces},
+        {"force", nullptr, "replace FILE, and the checkpoint of another run",
+         .flag = &job.replaces},
         SCENARIO_OPTIONS(common),
-        {0},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
     if (out[0] == '\0') {

@@ -179,9 +179,9 @@ static ad_status train_detector(invocation *call, ad_error *error) {
          .text = &given.photos.held_out},
         {"names", "FILE", "class names (default: classes.txt, *.names or data.yaml in DIR)",
          .text = &given.photos.names},
-        {"built-in-pad", NULL, "the images show the pad that `aerodock pad` prints: add renders",
+        {"built-in-pad", nullptr, "the images show the pad that `aerodock pad` prints: add renders",
          .flag = &given.built_in_pad},
-        {"grey", NULL, "ignore the images' colours", .flag = &given.grey},
+        {"grey", nullptr, "ignore the images' colours", .flag = &given.grey},
         {"from", "FILE", "start from these weights (default with --data: the shipped ones)",
          .text = &given.from},
         {"cfg", "FILE", "train this Darknet network", .text = &given.cfg},
@@ -191,8 +191,8 @@ static ad_status train_detector(invocation *call, ad_error *error) {
          .max = INT64_MAX},
         {"threads", "T", "threads to use, of which 4 find work (default: one for each core)",
          .whole = &given.threads, .min = 1, .max = 1024},
-        {"force", NULL, "replace FILE", .flag = &given.force},
-        {0},
+        {"force", nullptr, "replace FILE", .flag = &given.force},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
     AD_TRY(check_request(&given, error));

@@ -25,7 +25,7 @@ typedef struct comparison {
 static ad_status measure(const ad_scenario *scenario, const ad_tuning *tuning, ad_summary *summary,
                          ad_error *error) {
     ad_scenario prepared;
-    AD_TRY(ad_scenario_derive(scenario, (ad_texts){0}, &prepared, error));
+    AD_TRY(ad_scenario_derive(scenario, (ad_texts){}, &prepared, error));
     const ad_campaign campaign = {.mission = prepared.mission,
                                   .model = prepared.model,
                                   .seed = prepared.seed,
@@ -66,7 +66,7 @@ static ad_status save(const ad_scenario *scenario, const tune_options *options,
              "Gains from `aerodock tune`. In %" PRIu64 " simulated episodes that the search never "
              "flew, %s.",
              result->after.runs, figures_phrase(scenario->mission, &result->after).text);
-    AD_TRY(ad_write_scenario(output->stream, scenario, about, NULL, error));
+    AD_TRY(ad_write_scenario(output->stream, scenario, about, nullptr, error));
     AD_TRY(ad_output_flush(output, error));
     char kept[PATH_MAX] = "";
     AD_TRY(options->force ? AD_OK : ad_keep_earlier(options->out, kept, error));
@@ -119,7 +119,7 @@ static ad_status tune(invocation *call, ad_error *error) {
                           .failure_weight = 10};
     const command_option options[] = {
         {"out", "FILE", "write the tuned scenario to FILE", .text = &given.out},
-        {"force", NULL, "replace FILE, instead of keeping it under another name",
+        {"force", nullptr, "replace FILE, instead of keeping it under another name",
          .flag = &given.force},
         SCENARIO_OPTIONS(given.common),
         {"evaluations", "N", "sets of gains to try (default: 12000)", .whole = &given.evaluations,
@@ -128,7 +128,7 @@ static ad_status tune(invocation *call, ad_error *error) {
          .whole = &given.runs, .min = 1, .max = 10000000},
         {"failure-weight", "W", "1% more failures is as bad as W% more cost (default: 10)",
          .whole = &given.failure_weight, .min = 1, .max = 100000},
-        {0},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
     if (!given.out) {
@@ -136,7 +136,7 @@ static ad_status tune(invocation *call, ad_error *error) {
     }
     ad_scenario scenario;
     AD_TRY(load_scenario(call, &given.common, &scenario, error));
-    ad_output output = {0};
+    ad_output output = {};
     const ad_status status = tune_into(call, &given, &scenario, &output, error);
     ad_output_discard(&output);
     ad_scenario_free(&scenario);

@@ -51,7 +51,7 @@ static ad_status read_stand_options(vehicle_options *given, ad_error *error) {
     if (stand->units[AD_THROTTLE]) {
         return AD_FAIL(error, AD_BAD_INPUT, "the throttle takes --throttle-range, not --unit");
     }
-    float range[3] = {0};
+    float range[3] = {};
     if (given->range && (ad_scan_vector(given->range, range) != 2 || range[0] >= range[1])) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "--throttle-range '%s' is not two rising numbers, as in 1000,2000",
@@ -177,7 +177,7 @@ static ad_status report(const invocation *call, const vehicle_options *given,
                        "--column, --unit, --throttle-range, --poles and --air-density describe a "
                        "--stand");
     }
-    ad_output files[FILE_COUNT] = {0};
+    ad_output files[FILE_COUNT] = {};
     const ad_status status = given->out ? write_files(given, study, files, error) : AD_OK;
     for (ad_output *file = files; file < files + FILE_COUNT; file++) {
         ad_output_discard(file);
@@ -198,7 +198,7 @@ static void print_notes(const ad_notes *notes) {
 }
 
 static ad_status vehicle(invocation *call, ad_error *error) {
-    vehicle_options given = {0};
+    vehicle_options given = {};
     const command_option options[] = {
         {"stand", "CSV", "fit the motor's constants to a thrust stand's log",
          .text = &given.request.stand},
@@ -211,16 +211,16 @@ static ad_status vehicle(invocation *call, ad_error *error) {
         {"poles", "N", "the motor's magnets, if the speed is electrical (eRPM)",
          .whole = &given.poles, .min = 2, .max = 200},
         {"air-density", "KGPM3", "during the test (default: 1.225)", .text = &given.density},
-        {"balance", NULL, "move the parts that have a travel, to centre the mass",
+        {"balance", nullptr, "move the parts that have a travel, to centre the mass",
          .flag = &given.request.balance},
         {"out", "DIR", "write the scenario, the figures and the plot to DIR", .text = &given.out},
-        {"force", NULL, "replace the files that DIR holds", .flag = &given.force},
-        {0},
+        {"force", nullptr, "replace the files that DIR holds", .flag = &given.force},
+        {},
     };
     AD_TRY(parse_options(call, options, error));
     AD_TRY(read_stand_options(&given, error));
-    given.request.parts = call->count > 0 ? call->words[0] : NULL;
-    ad_vehicle_study *study = NULL;
+    given.request.parts = call->count > 0 ? call->words[0] : nullptr;
+    ad_vehicle_study *study = nullptr;
     ad_status status = ad_study_vehicle(&given.request, &study, error);
     if (!study) {
         return status;

@@ -48,5 +48,5 @@ ad_status ad_convert_image(const ad_image *from, int channels, ad_image *to, ad_
 
 void ad_free_image(ad_image *image) {
     free(image->pixels);
-    *image = (ad_image){0};
+    *image = (ad_image){};
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 bool ad_parse_number(const char *text, double *value) {
-    char *end = NULL;
+    char *end = nullptr;
     *value = strtod(text, &end);
     return *text && !*end && !text[strspn(text, "0123456789+-.eE")] && isfinite(*value);
 }
@@ -17,7 +17,7 @@ bool ad_parse_whole(const char *text, int64_t min, int64_t max, int64_t *value) 
     if (!ad_parse_number(text, &number)) {
         return false;
     }
-    char *end = NULL;
+    char *end = nullptr;
     errno = 0;
     *value = strtoll(text, &end, 10);
     if (*end || errno) { // such as "1e6", which counts while a double holds it exactly
@@ -34,7 +34,7 @@ ad_number_text ad_shortest(float value) {
     double rounded = 0;
     for (int digits = 1; digits <= 9; digits++) {
         snprintf(result.text, sizeof result.text, "%.*g", digits, value);
-        rounded = strtod(result.text, NULL);
+        rounded = strtod(result.text, nullptr);
         if ((float)rounded == value) {
             break;
         }

@@ -2,7 +2,6 @@
 #ifndef AD_CORE_NUMBER_H
 #define AD_CORE_NUMBER_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { AD_NUMBER_SIZE = 24 };

@@ -4,11 +4,9 @@
 
 #include "core/error.h"
 
-#include <stdbool.h>
-
 typedef struct ad_progress {
     // Gets the share that is done, from 0 to 1, and a few words. Returns false to stop the job.
-    // Called from any of the job's threads, one at a time. May be NULL.
+    // Called from any of the job's threads, one at a time. May be nullptr.
     bool (*report)(void *context, double done, const char *note);
     void *context;
 } ad_progress;

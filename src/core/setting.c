@@ -37,7 +37,7 @@ int ad_number_count(const ad_param *param) {
     return param->type == AD_PARAM_NUMBERS ? param->count : param->type == AD_PARAM_NUMBER;
 }
 
-// Each of these takes one step down, and returns the rest of the key, or NULL.
+// Each of these takes one step down, and returns the rest of the key, or nullptr.
 static const char *enter_field(ad_setting *group, const char *key) {
     const size_t length = strcspn(key, ".[");
     for (const ad_param *field = group->param.fields; field->key; field++) {
@@ -46,14 +46,14 @@ static const char *enter_field(ad_setting *group, const char *key) {
             return key + length;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static const char *enter_item(ad_setting *list, const void *settings, const char *key) {
-    char *end = NULL;
+    char *end = nullptr;
     const long index = strtol(key, &end, 10);
     if (end == key || *end != ']' || index < 0 || index >= ad_list_length(list, settings)) {
-        return NULL;
+        return nullptr;
     }
     *list = ad_item_of(list, (int)index);
     return end + 1;
@@ -72,7 +72,7 @@ bool ad_find_setting(const ad_setting *group, const void *settings, const char *
             return false;
         }
     }
-    return key != NULL;
+    return key != nullptr;
 }
 
 void ad_offer_keys(const ad_setting *group, const void *settings, ad_nearest *nearest) {

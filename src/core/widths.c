@@ -1,7 +1,5 @@
 #include "core/widths.h"
 
-#include <stdbool.h>
-
 static bool cpu_runs(int lanes) {
 #ifdef __x86_64__
     if (lanes == 16) {

@@ -21,7 +21,7 @@ ad_axes ad_nose_up(float angle_rad) {
 }
 
 ad_status ad_parse_axes(const char *text, ad_axes *axes, ad_error *error) {
-    *axes = (ad_axes){0};
+    *axes = (ad_axes){};
     const char *word = text;
     int used = 0;
     for (int column = 0; column < 3; column++) {

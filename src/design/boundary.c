@@ -137,7 +137,7 @@ static void add_edge(ad_prism *prism, ad_plane_point a, ad_plane_point b) {
 
 ad_status ad_boundary_prism(const ad_boundary *boundary, float tolerance_m, ad_prism *prism,
                             ad_error *error) {
-    polygon outline = {0};
+    polygon outline = {};
     const float sense = boundary_winding(boundary);
     for (int i = 0; i < boundary->segment_count; i++) {
         const arc curve = segment_arc(boundary, i);

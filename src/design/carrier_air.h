@@ -7,12 +7,12 @@
 
 typedef struct ad_carrier_air {
     ad_wake wake;
-    const ad_field_index *field; // or NULL
+    const ad_field_index *field; // or nullptr
     bool is_measured;            // the wake's vortex pair is the field's, as `measured` gives it
     ad_measured_pair measured;
 } ad_carrier_air;
 
-// `field` may be NULL. Otherwise the model takes on the field's vortex pair, if it shows one.
+// `field` may be nullptr. Otherwise the model takes on the field's vortex pair, if it shows one.
 ad_carrier_air ad_carrier_air_of(ad_wake wake, const ad_field_index *field);
 
 // As measured in the field, or else as it leaves the wing.

@@ -5,8 +5,6 @@
 #include "design/axes.h"
 #include "world/wake.h"
 
-#include <stdbool.h>
-
 typedef struct ad_surface {
     float (*corners)[3]; // three for each triangle; release with free()
     size_t corner_count;

@@ -62,7 +62,7 @@ static bool measure_section(const ad_field_index *index, float span_m, float x_m
         const float share = 0.99f - 0.09f * (float)size;
         const section cut = {x_m, share * half_width_m, share * greater(box->low[2], -span_m),
                              share * lesser(box->high[2], span_m)};
-        vorticity sum = {0};
+        vorticity sum = {};
         if (add_half(index, cut, 1, &sum) && add_half(index, cut, -1, &sum) &&
             fabs(sum.in_rim) < rim_share * sum.total && sum.times_y > 0 &&
             has_middle(index, cut, (float)(sum.times_z / sum.total), span_m)) {

@@ -3,7 +3,6 @@
 #define AD_DESIGN_FLOW_FIELD_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 // In the carrier's frame: x forward, y left, z up.

@@ -103,7 +103,7 @@ static ad_axes axes_against(const float stream[3]) {
     for (int k = 1; k < 3; k++) {
         along = fabsf(stream[k]) > fabsf(stream[along]) ? k : along;
     }
-    ad_axes axes = {0};
+    ad_axes axes = {};
     axes.rows[0][along] = stream[along] > 0 ? -1 : 1;
     axes.rows[2][(along + 2) % 3] = 1;
     cross3(axes.rows[2], axes.rows[0], axes.rows[1]);
@@ -307,7 +307,7 @@ static ad_status check_wing(const ad_flow_field *field, float span_m, ad_error *
 
 ad_status ad_flow_to_carrier_frame(ad_flow_field *field, const ad_flow_frame *frame,
                                    ad_error *error) {
-    ad_axes axes = {0};
+    ad_axes axes = {};
     if (frame->axes) {
         AD_TRY(ad_parse_axes(frame->axes, &axes, error));
     }

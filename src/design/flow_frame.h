@@ -7,7 +7,7 @@
 #include "design/flow_field.h"
 
 typedef struct ad_flow_frame {
-    const char *axes;     // as in "aft,right,up", or NULL
+    const char *axes;     // as in "aft,right,up", or nullptr
     int freestream_count; // 0: not stated; 1: its speed; 3: its vector in the source's axes
     float freestream_mps[3];
     bool origin_stated;

@@ -59,7 +59,7 @@ static int cell_of(const ad_flow_box *box, const ad_flow_point *point) {
 }
 
 ad_typical_flow ad_flow_typical(const ad_flow_field *field, const ad_flow_box *box) {
-    double sums[CELLS][4] = {{0}};
+    double sums[CELLS][4] = {{}};
     for (size_t i = 0; i < field->count; i++) {
         const ad_flow_point *point = &field->points[i];
         if (holds(box, point)) {
@@ -70,8 +70,8 @@ ad_typical_flow ad_flow_typical(const ad_flow_field *field, const ad_flow_box *b
             sum[3]++;
         }
     }
-    ad_typical_flow flow = {0};
-    float values[CELLS] = {0}, squares[CELLS] = {0};
+    ad_typical_flow flow = {};
+    float values[CELLS] = {}, squares[CELLS] = {};
     size_t count = 0;
     for (int k = 0; k < 3; k++) {
         count = 0;
@@ -115,7 +115,7 @@ static float peak_in(const ad_flow_field *field, const ad_flow_box *box, float *
 static void average_inner_flow(const ad_flow_field *field, const ad_flow_box *window,
                                ad_wake_survey *wake) {
     const float radius = 0.6f * wake->reach_m;
-    double all[3] = {0}, sides[2][2][3] = {{{0}}};
+    double all[3] = {}, sides[2][2][3] = {{{}}};
     for (size_t i = 0; i < field->count; i++) {
         const ad_flow_point *point = &field->points[i];
         const float *p = point->position_m, *v = point->velocity_mps;
@@ -139,7 +139,7 @@ static void average_inner_flow(const ad_flow_field *field, const ad_flow_box *wi
 
 ad_status ad_survey_wake(const ad_flow_field *field, float span_m, ad_wake_survey *wake,
                          ad_error *error) {
-    *wake = (ad_wake_survey){0};
+    *wake = (ad_wake_survey){};
     float *scratch = malloc(field->count * sizeof *scratch);
     if (!scratch) {
         return AD_OUT_OF_MEMORY(error);

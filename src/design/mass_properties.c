@@ -5,15 +5,17 @@
 #include <math.h>
 
 static const char *const shape_names[] = {"auto", "box",    "cylinder",  "rod",
-                                          "tube", "sphere", "propeller", NULL};
+                                          "tube", "sphere", "propeller", nullptr};
 static const char *const spin_names[] = {"none", "anticlockwise",    "clockwise", "ccw",
-                                         "cw",   "counterclockwise", NULL};
+                                         "cw",   "counterclockwise", nullptr};
 
 #define ALONG(name, member, axis, low, text)                                                       \
-    {                                                                                              \
-        .key = (name), .type = AD_PARAM_NUMBER, .min = (low), .max = 20, .help = (text),           \
-        .offset = offsetof(ad_part, member) + (axis) * sizeof(float)                               \
-    }
+    {.key = (name),                                                                                \
+     .type = AD_PARAM_NUMBER,                                                                      \
+     .min = (low),                                                                                 \
+     .max = 20,                                                                                    \
+     .help = (text),                                                                               \
+     .offset = offsetof(ad_part, member) + (axis) * sizeof(float)}
 
 const ad_param ad_part_params[] = {
     AD_NUMBER(ad_part, mass_kg, 0, 5000, "of one copy"),
@@ -33,7 +35,7 @@ const ad_param ad_part_params[] = {
     ALONG("travel_x_m", travel_m, 0, 0, "how far balancing may move it, forward or aft"),
     ALONG("travel_y_m", travel_m, 1, 0, "left or right"),
     ALONG("travel_z_m", travel_m, 2, 0, "up or down"),
-    {0},
+    {},
 };
 
 // Along each axis a shape spans its diameter, or else its length, width or height. The mean square
@@ -181,8 +183,8 @@ static double tidy(double value, double grain) {
 }
 
 ad_mass_properties ad_sum_parts(const ad_parts *parts) {
-    ad_mass_properties sum = {0};
-    double second[3][3] = {0};
+    ad_mass_properties sum = {};
+    double second[3][3] = {};
     for (const ad_part *part = parts->items; part < parts->items + parts->count; part++) {
         for (int copy = 0; copy < part->ring; copy++) {
             add_copy(&sum, second, part, copy);

@@ -197,7 +197,7 @@ static ad_status fit_all(const fitter *all, ad_motor_fit *fit, ad_notes *notes, 
 }
 
 ad_status ad_fit_motor(ad_readings *readings, ad_motor_fit *fit, ad_notes *notes, ad_error *error) {
-    *fit = (ad_motor_fit){0};
+    *fit = (ad_motor_fit){};
     const fitter all = {readings->items, readings->items + readings->count,
                         calloc(readings->count + 1, sizeof(double))};
     if (!all.scratch) {

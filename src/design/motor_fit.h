@@ -6,8 +6,6 @@
 #include "aerodock/status.h"
 #include "core/notes.h"
 
-#include <stdbool.h>
-
 // In N, N m, a share of full throttle, and rad/s. The first three each have a fit with the speed.
 typedef enum ad_quantity { AD_THRUST, AD_TORQUE, AD_THROTTLE, AD_SPEED, AD_QUANTITIES } ad_quantity;
 

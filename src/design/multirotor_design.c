@@ -35,7 +35,7 @@ static void place_rotors(const ad_multirotor_design *design, ad_airframe *frame)
 static int invert_effects(int count, double effects[EFFECTS][AD_MAX_ROTORS],
                           double inverse[EFFECTS][AD_MAX_ROTORS]) {
     for (int pivot = 0; pivot < EFFECTS; pivot++) {
-        double product[EFFECTS] = {0};
+        double product[EFFECTS] = {};
         for (int row = 0; row < EFFECTS; row++) {
             for (int i = 0; i < count; i++) {
                 product[row] += inverse[row][i] * effects[pivot][i];

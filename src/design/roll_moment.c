@@ -4,7 +4,7 @@ enum { STRIPS = 128 };
 
 void ad_weigh_strips(const ad_wing *wing, float speed_mps, const ad_air_row *row, float y_m,
                      ad_roll_weights *weights) {
-    *weights = (ad_roll_weights){0};
+    *weights = (ad_roll_weights){};
     const float *y = row->y_m;
     int at = 0;
     for (int strip = 0; strip < STRIPS; strip++) {

@@ -73,7 +73,7 @@ static float pair_height(const ad_wake *wake, float x_m) {
 static float scan_station(const scan *plan, ad_station *station) {
     const ad_air_row *row = &plan->gauge.row;
     const float centre_m = pair_height(&plan->gauge.air->wake, station->x);
-    float worst_in_row[AD_ROW_CAPACITY] = {0};
+    float worst_in_row[AD_ROW_CAPACITY] = {};
     float half_width_m = 0;
     bool is_unsafe = false;
     for (int k = 0; k < plan->height_count; k++) {
@@ -154,8 +154,7 @@ static ad_status scan_air(const ad_carrier_air *air, const ad_tolerance *toleran
     place_stations(air, tolerance, reach_m, region);
     float half_width_m = 0;
 #pragma omp parallel for schedule(dynamic) if (air->field) num_threads(threads)                    \
-    reduction(max                                                                                  \
-              : half_width_m)
+    reduction(max : half_width_m)
     for (int i = 0; i < region->count; i++) {
         half_width_m = greater(half_width_m, scan_station(&plan, &region->stations[i]));
     }

@@ -27,7 +27,7 @@ static const struct {
 } loaders[] = {
     {"camera.detector", ad_load_camera_assets},
     {"guidance.policy", load_policy},
-    {0},
+    {},
 };
 
 ad_status ad_load_assets(const ad_mission *mission, const void *settings, ad_assets *assets,
@@ -50,5 +50,5 @@ ad_status ad_load_assets(const ad_mission *mission, const void *settings, ad_ass
 void ad_free_assets(ad_assets *assets) {
     free(assets->policy);
     ad_free_camera_assets(assets);
-    *assets = (ad_assets){0};
+    *assets = (ad_assets){};
 }

@@ -25,7 +25,7 @@ static const char *const spellings[AD_CALIBRATION_KEYS] = {
     [AD_IMAGE_SIZE] = " cameraresolution imagesize resolution ",
 };
 
-// NULL for a key that we do not need.
+// nullptr for a key that we do not need.
 static char *entry_for(ad_calibration_entries *entries, const char *key) {
     char word[AD_KEY_SIZE] = " ";
     for (; *key; key++) {
@@ -39,7 +39,7 @@ static char *entry_for(ad_calibration_entries *entries, const char *key) {
             return entries->values[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 // A matrix is a group with its values under `data`, a list of them, or a list of rows.
@@ -103,8 +103,7 @@ typedef struct xml_walk {
     bool in_data;
 } xml_walk;
 
-static void on_start(void *context, const char *name,
-                     __attribute__((unused)) const char **attributes) {
+static void on_start(void *context, const char *name, [[maybe_unused]] const char **attributes) {
     xml_walk *walk = context;
     walk->in_data = strcmp(name, "data") == 0;
     if (++walk->depth == 2) {
@@ -112,7 +111,7 @@ static void on_start(void *context, const char *name,
     }
 }
 
-static void on_end(void *context, __attribute__((unused)) const char *name) {
+static void on_end(void *context, [[maybe_unused]] const char *name) {
     xml_walk *walk = context;
     if (--walk->depth == 1 && walk->values) {
         ad_append(walk->values, VALUES_SIZE, " ");
@@ -148,9 +147,9 @@ static ad_status read_xml(const char *path, const char *text, ad_calibration_ent
 
 ad_status ad_read_calibration_entries(const char *path, ad_calibration_entries *entries,
                                       ad_error *error) {
-    char *text = NULL;
+    char *text = nullptr;
     AD_TRY(ad_read_text_file(path, AD_YAML_MAX_BYTES, &text, error));
-    *entries = (ad_calibration_entries){0};
+    *entries = (ad_calibration_entries){};
     const char *start = text + strspn(text, " \t\r\n");
     const ad_status status = *start == '<' ? read_xml(path, start, entries, error)
                                            : read_yaml(path, text, entries, error);

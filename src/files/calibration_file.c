@@ -17,10 +17,10 @@ typedef struct numbers {
 } numbers;
 
 static ad_status parse_numbers(char *text, const char *name, numbers *list, ad_error *error) {
-    *list = (numbers){0};
-    char *rest = NULL;
+    *list = (numbers){};
+    char *rest = nullptr;
     for (char *item = strtok_r(text, " \t\r\n", &rest); item && list->count < MAX_VALUES;
-         item = strtok_r(NULL, " \t\r\n", &rest)) {
+         item = strtok_r(nullptr, " \t\r\n", &rest)) {
         if (!ad_parse_number(item, &list->at[list->count++])) {
             return AD_FAIL(error, AD_BAD_INPUT, "%s: expected a number, found '%.40s'", name, item);
         }
@@ -169,7 +169,7 @@ static ad_status interpret(ad_calibration_entries *entries, ad_lens *lens, ad_er
 ad_status ad_read_calibration(const char *path, ad_lens *lens, ad_error *error) {
     ad_calibration_entries entries;
     AD_TRY(ad_read_calibration_entries(path, &entries, error));
-    *lens = (ad_lens){0};
+    *lens = (ad_lens){};
     const ad_status status = interpret(&entries, lens, error);
     return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", path, error->message);
 }

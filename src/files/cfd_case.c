@@ -45,8 +45,8 @@ static ad_status for_matches(const char *folder, const char *pattern,
     return status;
 }
 
-static int remove_entry(const char *path, __attribute__((unused)) const struct stat *info,
-                        __attribute__((unused)) int type, __attribute__((unused)) struct FTW *at) {
+static int remove_entry(const char *path, [[maybe_unused]] const struct stat *info,
+                        [[maybe_unused]] int type, [[maybe_unused]] struct FTW *at) {
     return remove(path);
 }
 
@@ -68,7 +68,7 @@ static ad_status refuse_entry(const char *path, ad_error *error) {
 // The file's content, or none if it cannot be read. Release it with free().
 static char *read_case_file(const char *folder, const char *name) {
     char path[PATH_MAX];
-    ad_bytes bytes = {0};
+    ad_bytes bytes = {};
     ad_error ignored;
     if (ad_join_path(path, folder, name, &ignored) == AD_OK) {
         ad_read_file(path, 1 << 26, &bytes, &ignored);
@@ -252,7 +252,7 @@ ad_case_forces ad_case_read_forces(const ad_cfd_case *cfd, int first_iteration) 
     char *text = read_case_file(cfd->folder, name);
     const ad_axes to_wind = ad_nose_up(cfd->tilt_rad);
     float recent[FORCE_WINDOW][3];
-    ad_case_forces forces = {0};
+    ad_case_forces forces = {};
     int count = 0;
     for (const char *line = text; line && strchr(line, '\n'); line = strchr(line, '\n') + 1) {
         double numbers[4];
@@ -280,8 +280,8 @@ ad_case_forces ad_case_read_forces(const ad_cfd_case *cfd, int first_iteration) 
 long ad_case_count_cells(const ad_cfd_case *cfd) {
     static const char label[] = "Snapped mesh : cells:";
     char *log = read_case_file(cfd->folder, "log.snappyHexMesh");
-    const char *found = log ? strstr(log, label) : NULL;
-    const long count = found ? strtol(found + strlen(label), NULL, 10) : 0;
+    const char *found = log ? strstr(log, label) : nullptr;
+    const long count = found ? strtol(found + strlen(label), nullptr, 10) : 0;
     free(log);
     return count;
 }

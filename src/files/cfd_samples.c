@@ -24,7 +24,7 @@ static grid grid_of(const ad_cfd_case *cfd) {
     const float unit_m = cfd->cruise.span_m / PER_SPAN;
     const int scales[3] = {ad_length_in_spans(&extent, cfd->cruise.span_m), 1, 1};
     const int shifts[3] = {0, 0, (int)lroundf(extent.tip[2] / unit_m)};
-    grid points = {0};
+    grid points = {};
     for (int k = 0; k < 3; k++) {
         const int *step = plans[k] + 1;
         for (int at = plans[k][0];; at += step[0]) {
@@ -97,7 +97,7 @@ ad_status ad_case_write_field(const ad_cfd_case *cfd, const char *path, ad_error
     snprintf(name, sizeof name, "postProcessing/sample/%d/grid_U.csv", cfd->last_iteration);
     AD_TRY(ad_join_path(sampled, cfd->folder, name, error));
     ad_bytes bytes;
-    ad_flow_source source = {0};
+    ad_flow_source source = {};
     if (ad_read_file(sampled, 1 << 28, &bytes, error) != AD_OK ||
         ad_read_flow_table(sampled, bytes, &source, error) != AD_OK) {
         free(source.field.points);

@@ -32,7 +32,7 @@ ad_status ad_parse_class_names(const char *text, ad_class_names *list, ad_error 
 
 static const yaml_node_t *value_of(const ad_yaml *yaml, const yaml_node_t *map, const char *key) {
     if (map->type != YAML_MAPPING_NODE) {
-        return NULL;
+        return nullptr;
     }
     for (const yaml_node_pair_t *pair = map->data.mapping.pairs.start;
          pair < map->data.mapping.pairs.top; pair++) {
@@ -40,7 +40,7 @@ static const yaml_node_t *value_of(const ad_yaml *yaml, const yaml_node_t *map, 
             return ad_yaml_node(yaml, pair->value);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static ad_status take_yaml_names(const ad_yaml *yaml, ad_class_names *list, ad_error *error) {

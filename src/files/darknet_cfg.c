@@ -33,7 +33,7 @@ typedef struct section {
     ((s)->status = (s)->status == AD_OK ? REFUSE(line, (s)->error, __VA_ARGS__) : (s)->status)
 
 static entry *take(section *s, const char *key) {
-    entry *found = NULL;
+    entry *found = nullptr;
     for (entry *each = s->entries; each < s->entries + s->count; each++) {
         if (strcmp(each->key, key) == 0) {
             if (found && strcmp(found->value, each->value) != 0) {
@@ -104,7 +104,7 @@ static void allow_only(section *s, const char *key, double value) {
 static const struct {
     const char *name;
     float slope;
-} ACTIVATIONS[] = {{"linear", 1}, {"leaky", 0.1f}, {"relu", 0}, {NULL, 0}};
+} ACTIVATIONS[] = {{"linear", 1}, {"leaky", 0.1f}, {"relu", 0}, {nullptr, 0}};
 
 static float take_slope(section *s) {
     const entry *found = take(s, "activation");
@@ -153,7 +153,7 @@ static void read_pool(section *s, ad_net_layer *layer) {
 }
 
 static void read_head(section *s, ad_yolo_head *head) {
-    double sizes[2 * AD_MAX_ANCHORS] = {0}, mask[AD_MAX_ANCHORS];
+    double sizes[2 * AD_MAX_ANCHORS] = {}, mask[AD_MAX_ANCHORS];
     head->classes = take_required(s, "classes", 1, AD_MAX_CLASSES);
     require(s, "anchors");
     const int numbers = take_list(s, "anchors", REAL(0.01, 1e5), sizes, 2 * AD_MAX_ANCHORS);

@@ -7,7 +7,7 @@
 // A weights file has three version numbers and a count of images, then nothing but floats.
 ad_status ad_parse_darknet_weights(const char *bytes, size_t size, ad_detector_model *model,
                                    ad_error *error) {
-    uint32_t version[3] = {0};
+    uint32_t version[3] = {};
     if (size >= sizeof version) {
         memcpy(version, bytes, sizeof version);
     }

@@ -1,7 +1,6 @@
 #include "files/decimal.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +38,7 @@ const char *ad_scan_decimal(const char *text, double *value) {
         power += (mark[1] == '-' ? -1 : 1) * (long)(exponent % 1000);
     }
     if (!exact || labs(power) > 22) {
-        char *stop = NULL;
+        char *stop = nullptr;
         *value = strtod(text, &stop);
         return stop;
     }

@@ -23,7 +23,7 @@ static ad_status in_file(const char *path, ad_status status, ad_error *error) {
 }
 
 ad_status ad_load_cfg(const char *path, ad_architecture *net, ad_error *error) {
-    *net = (ad_architecture){0};
+    *net = (ad_architecture){};
     if (!given(path)) {
         return ad_parse_cfg(ad_find_embedded("models/detector.cfg")->data, net, error);
     }
@@ -35,7 +35,7 @@ ad_status ad_load_cfg(const char *path, ad_architecture *net, ad_error *error) {
 }
 
 static ad_status read_names(const char *path, ad_detector_model *model, ad_error *error) {
-    ad_class_names names = {0};
+    ad_class_names names = {};
     ad_status status = ad_read_class_names(path, &names, error);
     if (status == AD_OK) {
         status = in_file(path, ad_name_classes(model, &names, error), error);

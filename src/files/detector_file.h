@@ -6,7 +6,7 @@
 
 struct ad_architecture;
 
-// Each path may be NULL or "".
+// Each path may be nullptr or "".
 typedef struct ad_detector_paths {
     const char *model; // safetensors or Darknet weights; without it, the shipped model
     const char *cfg;   // goes with Darknet weights

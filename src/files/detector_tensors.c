@@ -31,7 +31,7 @@ static ad_tensor *add_vector(tensor_list *list, int index, const char *part, siz
     return &list->tensors[list->count++];
 }
 
-// NULL without memory. Use free().
+// nullptr without memory. Use free().
 static tensor_list *list_tensors(const ad_detector_model *model) {
     tensor_list *list = calloc(1, sizeof *list);
     const ad_net_layer *layers = model->architecture.layers;
@@ -103,7 +103,7 @@ static ad_status read_model(const ad_safetensors *file, ad_detector_model *model
         return AD_FAIL(error, AD_BAD_INPUT, "it is damaged: its checksum does not match");
     }
     model->info.built_in_pad = says(file, "pad", "built-in");
-    ad_class_names listed = {0};
+    ad_class_names listed = {};
     ad_status status = ad_parse_class_names(names, &listed, error);
     status = status == AD_OK ? ad_name_classes(model, &listed, error) : status;
     ad_free_class_names(&listed);
@@ -126,7 +126,7 @@ static void write_names(FILE *stream, const ad_detector_model *model) {
 }
 
 ad_status ad_write_detector_tensors(FILE *stream, const ad_detector_model *model, ad_error *error) {
-    char *texts = NULL; // the cfg, a zero, and the names
+    char *texts = nullptr; // the cfg, a zero, and the names
     size_t size = 0;
     FILE *text_stream = open_memstream(&texts, &size);
     if (!text_stream) {
@@ -135,7 +135,7 @@ ad_status ad_write_detector_tensors(FILE *stream, const ad_detector_model *model
     ad_write_cfg(text_stream, &model->architecture);
     fputc('\0', text_stream);
     write_names(text_stream, model);
-    tensor_list *list = fclose(text_stream) == 0 ? list_tensors(model) : NULL;
+    tensor_list *list = fclose(text_stream) == 0 ? list_tensors(model) : nullptr;
     ad_status status = list ? AD_OK : AD_OUT_OF_MEMORY(error);
     if (list) {
         const checksum sum = checksum_of(model, texts);

@@ -8,5 +8,5 @@ const ad_embedded *ad_find_embedded(const char *name) {
             return file;
         }
     }
-    return NULL;
+    return nullptr;
 }

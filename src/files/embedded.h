@@ -11,10 +11,10 @@ typedef struct ad_embedded {
     size_t size;
 } ad_embedded;
 
-// Ends with a NULL name.
+// Ends with a nullptr name.
 extern const ad_embedded ad_embedded_files[];
 
-// NULL if there is no such file.
+// nullptr if there is no such file.
 const ad_embedded *ad_find_embedded(const char *name);
 
 #endif

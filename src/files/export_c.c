@@ -24,7 +24,7 @@ typedef struct policy_array {
 } policy_array;
 
 #define ARRAY(within, member)                                                                      \
-    { #member, offsetof(ad_policy, within member), sizeof((ad_policy *)0)->within member / 4 }
+    {#member, offsetof(ad_policy, within member), sizeof((ad_policy *)0)->within member / 4}
 
 // All that follows the action count, in order.
 static const policy_array policy_arrays[] = {
@@ -44,7 +44,7 @@ static const policy_array policy_arrays[] = {
     ARRAY(, bias2),
     ARRAY(, weights3),
     ARRAY(, bias3),
-    {0},
+    {},
 };
 
 static void write_floats(FILE *stream, const float *values, size_t count) {
@@ -102,15 +102,15 @@ ad_status ad_export_policy_c(const ad_policy *policy, const char *name, const ch
 
 // Words cannot be read or compared, so the settings that they came from stand above them.
 static ad_status write_settings(FILE *stream, const ad_scenario *scenario, ad_error *error) {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *memory = open_memstream(&text, &size);
     if (!memory) {
         return AD_OUT_OF_MEMORY(error);
     }
     ad_status status = ad_write_scenario(
-        memory, scenario, "The scenario, for the record. To change a setting, export again.", NULL,
-        error);
+        memory, scenario, "The scenario, for the record. To change a setting, export again.",
+        nullptr, error);
     status = fclose(memory) == 0 ? status : AD_OUT_OF_MEMORY(error);
     for (size_t at = 0; status == AD_OK && at < size; at++) {
         fputs(at > 0 && text[at - 1] != '\n' ? "" : text[at] == '\n' ? "//" : "// ", stream);
@@ -146,7 +146,7 @@ static void write_landing(FILE *stream, const ad_landing_model *model, const cha
 
 // The pointer's size is the target's, so the words stop before it and go on after it.
 static void write_recovery(FILE *stream, const ad_recovery_model *model, const char *name) {
-    _Static_assert(offsetof(ad_recovery_guidance, policy) == 0, "the pointer must come first");
+    static_assert(offsetof(ad_recovery_guidance, policy) == 0, "the pointer must come first");
     ad_recovery_setup setup;
     memset(&setup, 0, sizeof setup);
     setup.step_s = model->step_s;

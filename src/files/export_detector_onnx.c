@@ -68,7 +68,7 @@ static ad_onnx_value max_pool(ad_onnx *model, ad_net_window w, ad_onnx_value x) 
 }
 
 static ad_onnx_value upsample(ad_onnx *model, float factor, ad_onnx_value x) {
-    const ad_onnx_value no_region = ad_onnx_floats(model, AD_INTS(0), NULL);
+    const ad_onnx_value no_region = ad_onnx_floats(model, AD_INTS(0), nullptr);
     const ad_onnx_value scales = ad_onnx_floats(model, AD_INTS(4), (float[]){1, 1, factor, factor});
     return ad_onnx_node(model, "Resize", AD_INPUTS(x, no_region, scales),
                         AD_ATTRIBUTES({"mode", .text = "nearest"},
@@ -78,7 +78,7 @@ static ad_onnx_value upsample(ad_onnx *model, float factor, ad_onnx_value x) {
 
 static ad_onnx_value layer_output(detector_graph *graph, const ad_net_layer *layer) {
     ad_onnx *model = &graph->model;
-    ad_onnx_value sources[AD_MAX_SOURCES + 1] = {0};
+    ad_onnx_value sources[AD_MAX_SOURCES + 1] = {};
     for (int i = 0; i < layer->source_count; i++) {
         sources[i] = graph->layers[layer->sources[i]];
     }
@@ -203,7 +203,7 @@ ad_status ad_export_detector_onnx(const ad_detector_model *detector, int width, 
         return AD_OUT_OF_MEMORY(error);
     }
     graph->detector = detector;
-    graph->maps[0] = (ad_map){1, height, width, detector->info.channels, false, NULL};
+    graph->maps[0] = (ad_map){1, height, width, detector->info.channels, false, nullptr};
     ad_status status = ad_shape_layers(&detector->architecture, graph->maps, error);
     if (status == AD_OK) {
         build(graph);

@@ -93,7 +93,7 @@ ad_status ad_export_policy_onnx(const ad_policy *policy, const char *path, ad_er
     enum { HIDDEN = AD_POLICY_HIDDEN };
     const ad_policy_interface *interface = &policy->interface;
     const int actions = interface->action_count;
-    ad_onnx model = {0};
+    ad_onnx model = {};
     ad_onnx_value x = ad_onnx_input(&model, "state", AD_INTS(AD_ONNX_BATCH, AD_POLICY_STATES));
     x = inputs_of(&model, interface, x);
     x = layer(&model, x, policy->weights1, policy->bias1, AD_INTS(HIDDEN, AD_POLICY_INPUTS),

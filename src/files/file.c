@@ -32,7 +32,7 @@ static ad_status read_stream(FILE *stream, const char *path, size_t limit, ad_by
 }
 
 ad_status ad_read_file(const char *path, size_t limit, ad_bytes *bytes, ad_error *error) {
-    *bytes = (ad_bytes){0};
+    *bytes = (ad_bytes){};
     FILE *stream = fopen(path, "rbe");
     if (!stream) {
         return AD_FAIL(error, AD_BAD_INPUT, "cannot read %s: %m", path);
@@ -41,7 +41,7 @@ ad_status ad_read_file(const char *path, size_t limit, ad_bytes *bytes, ad_error
     fclose(stream);
     if (status != AD_OK) {
         free(bytes->data);
-        *bytes = (ad_bytes){0};
+        *bytes = (ad_bytes){};
     }
     return status;
 }
@@ -113,7 +113,7 @@ static ad_status make_folders_above(char *path, ad_error *error) {
 }
 
 ad_status ad_output_open(ad_output *output, const char *path, ad_error *error) {
-    output->stream = NULL;
+    output->stream = nullptr;
     struct stat existing;
     // Renaming would replace a device such as /dev/null, rather than write to it.
     if (!*path || (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))) {
@@ -155,7 +155,7 @@ void ad_output_discard(ad_output *output) {
     if (output->stream) {
         fclose(output->stream);
         unlink(output->temporary);
-        output->stream = NULL;
+        output->stream = nullptr;
     }
 }
 

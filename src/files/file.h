@@ -6,7 +6,6 @@
 #include "aerodock/status.h"
 
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 
 // A file's content, followed by a zero byte that `size` does not count.

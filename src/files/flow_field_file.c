@@ -68,12 +68,12 @@ static ad_status place(ad_flow_source *source, const statement *stated, ad_error
 
 ad_status ad_flow_field_load(const char *path, const ad_flow_field_options *options,
                              ad_flow_field *field, ad_error *error) {
-    *field = (ad_flow_field){0};
+    *field = (ad_flow_field){};
     statement stated;
     AD_TRY(parse_statement(options, &stated, error));
     ad_bytes bytes;
     AD_TRY(ad_read_file(path, max_file_size, &bytes, error));
-    ad_flow_source source = {0};
+    ad_flow_source source = {};
     ad_status status = read_source(path, bytes, &source, error);
     if (status == AD_OK) {
         status = place(&source, &stated, error);

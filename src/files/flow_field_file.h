@@ -5,7 +5,7 @@
 #include "aerodock/status.h"
 #include "design/flow_field.h"
 
-// What the user states about a file, as typed after the option that messages name. NULL leaves
+// What the user states about a file, as typed after the option that messages name. nullptr leaves
 // it to the data, which must then make it plain.
 typedef struct ad_flow_field_options {
     const char *axes;       // --axes: where the file's x, y and z point, as in "aft,right,up"

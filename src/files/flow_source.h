@@ -12,7 +12,7 @@ typedef struct ad_flow_source {
     double metres;       // in the unit of its positions; 0 if the file does not say
 } ad_flow_source;
 
-// What a velocity may be called, in lower case, the likeliest first. Ends with NULL.
+// What a velocity may be called, in lower case, the likeliest first. Ends with nullptr.
 extern const char *const ad_velocity_names[];
 
 // Each takes over `bytes`.

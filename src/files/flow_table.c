@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 const char *const ad_velocity_names[] = {
-    "u", "velocity", "vel",          "v", "uvw", "velocities", "velocityvector",
-    "",  "umean",    "meanvelocity", NULL};
+    "u", "velocity", "vel",          "v",    "uvw", "velocities", "velocityvector",
+    "",  "umean",    "meanvelocity", nullptr};
 
 typedef struct layout {
     int columns[6]; // position, then velocity
@@ -35,7 +35,7 @@ static bool find_components(const ad_table *table, const char *stem, const char 
 
 static bool find_vector(const ad_table *table, const char *const *stems, const char *bare,
                         int columns[3]) {
-    static const char *const letters[] = {"xyz", "012", "123", "ijk", "uvw", NULL};
+    static const char *const letters[] = {"xyz", "012", "123", "ijk", "uvw", nullptr};
     for (; *stems; stems++) {
         for (const char *const *set = letters; *set; set++) {
             if (find_components(table, *stems, **stems ? *set : bare, columns)) {
@@ -50,7 +50,7 @@ static bool find_vector(const ad_table *table, const char *const *stems, const c
 static bool accept_header(const ad_table *table, void *context) {
     static const char *const positions[] = {
         "",         "points", "point", "coordinate", "coordinates", "coord",    "coords",
-        "position", "pos",    "c",     "cc",         "cellcenters", "centroid", NULL};
+        "position", "pos",    "c",     "cc",         "cellcenters", "centroid", nullptr};
     layout *found = context;
     found->mask = ad_table_find(table, "vtkvalidpointmask");
     return find_vector(table, positions, "xyz", found->columns) &&
@@ -135,12 +135,12 @@ static ad_status read_points(const char *path, ad_table *table, const layout *fo
 
 ad_status ad_read_flow_table(const char *path, ad_bytes bytes, ad_flow_source *source,
                              ad_error *error) {
-    layout found = {0};
+    layout found = {};
     const ad_table_header header = {
         accept_header, &found,
         "three columns of position and three of velocity, such as x,y,z,u,v,w, ParaView's "
         "Points:0 and U:0, or Fluent's x-coordinate and x-velocity"};
-    ad_table *table = NULL;
+    ad_table *table = nullptr;
     AD_TRY(ad_table_open(path, bytes, &header, &table, error));
     ad_status status = read_units(path, table, &found, source, error);
     if (status == AD_OK) {

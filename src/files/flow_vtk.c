@@ -135,7 +135,7 @@ static ad_status take_points(const ad_vtk_dataset *set, ad_flow_field *field, ad
         return AD_OUT_OF_MEMORY(error);
     }
     for (size_t i = 0, next = 0; i < data->count; i++) {
-        double at[3] = {0};
+        double at[3] = {};
         if (on_points) {
             add_point(set, i, 1, at);
         } else if (!(is_grid(set) ? find_grid_centre(set, i, at)

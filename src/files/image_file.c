@@ -86,7 +86,7 @@ static ad_status decode(const ad_bytes *file, int channels, ad_image *image, ad_
 ad_status ad_read_image(const char *path, int channels, ad_image *image, ad_error *error) {
     ad_bytes file;
     AD_TRY(ad_read_file(path, MAX_FILE_BYTES, &file, error));
-    ad_image spare = {0};
+    ad_image spare = {};
     const ad_status status = decode(&file, channels, image, &spare, error);
     ad_free_image(&spare);
     free(file.data);

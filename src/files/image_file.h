@@ -4,8 +4,6 @@
 
 #include "core/image.h"
 
-#include <stdbool.h>
-
 // Whether the name ends in .png, .jpg or .jpeg, in any letter case.
 bool ad_is_image_name(const char *path);
 

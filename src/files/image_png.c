@@ -22,8 +22,7 @@ static void on_error(png_structp png, png_const_charp message) {
 }
 
 // Warnings are about metadata, such as a colour profile, and never about pixels.
-static void on_warning(__attribute__((unused)) png_structp png,
-                       __attribute__((unused)) png_const_charp message) {
+static void on_warning([[maybe_unused]] png_structp png, [[maybe_unused]] png_const_charp message) {
 }
 
 static void read_bytes(png_structp png, png_bytep to, size_t count) {
@@ -81,7 +80,7 @@ static ad_status read_png(reading *r, ad_image *image, int *orientation) {
     }
     for (int i = 0; i < passes * image->height; i++) {
         uint8_t *rows = direct ? image->pixels : r->samples;
-        png_read_row(r->png, rows + i % image->height * row_bytes, NULL);
+        png_read_row(r->png, rows + i % image->height * row_bytes, nullptr);
     }
     png_read_end(r->png, r->info);
     if (!direct) {
@@ -100,7 +99,7 @@ ad_status ad_decode_png(const ad_bytes *file, ad_image *image, int *orientation,
     r.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     r.info = png_create_info_struct(r.png);
     const ad_status status = r.info ? read_png(&r, image, orientation) : AD_OUT_OF_MEMORY(error);
-    png_destroy_read_struct(&r.png, &r.info, NULL);
+    png_destroy_read_struct(&r.png, &r.info, nullptr);
     free(r.samples);
     return status;
 }

@@ -15,7 +15,7 @@ ad_origin *ad_origin_of(const ad_origins *origins, const char *key) {
             return &origins->items[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 ad_status ad_layer_record(const ad_layer *layer, const ad_setting *setting, const yaml_node_t *at,
@@ -63,7 +63,7 @@ void ad_end_layer(ad_origins *origins, const ad_param *params, void *settings) {
 
 void ad_locate_error(const ad_origins *origins, ad_error *error) {
     const size_t subject = strcspn(error->message, ": ");
-    const ad_origin *best = NULL;
+    const ad_origin *best = nullptr;
     int best_rank = -1;
     for (size_t i = 0; i < origins->count; i++) {
         const ad_origin *origin = &origins->items[i];
@@ -203,7 +203,7 @@ static ad_status read_choice(const ad_layer *layer, const ad_setting *setting,
 
 static ad_status read_flag(const ad_layer *layer, const ad_setting *setting,
                            const yaml_node_t *node, bool *value, ad_error *error) {
-    static const char *const names[] = {"false", "true", "no", "yes", "off", "on", NULL};
+    static const char *const names[] = {"false", "true", "no", "yes", "off", "on", nullptr};
     int index = 0;
     AD_TRY(read_choice(layer, setting, node, names, &index, error));
     *value = index % 2;
@@ -263,7 +263,7 @@ static ad_status check_item(const ad_layer *layer, const ad_setting *item, const
                             ad_error *error) {
     for (const ad_param *field = item->param.fields; field->key; field++) {
         const ad_setting setting = ad_field_of(item, field);
-        const bool is_zero = memcmp((char *)layer->settings + setting.offset, &(int){0},
+        const bool is_zero = memcmp((char *)layer->settings + setting.offset, &(int){},
                                     field->type == AD_PARAM_FLAG ? 0 : sizeof(int)) == 0;
         if (field->type == AD_PARAM_GROUP) {
             AD_TRY(check_item(layer, &setting, node, error));

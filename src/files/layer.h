@@ -22,12 +22,12 @@ typedef struct ad_layer {
     const ad_yaml *yaml;
     const char *folder; // what paths are relative to
     ad_setting root;
-    const char *const *other_keys; // that the caller handles at the top level; ends with NULL
+    const char *const *other_keys; // that the caller handles at the top level; ends with nullptr
     void *settings;
-    ad_origins *origins; // NULL: keep no record
+    ad_origins *origins; // nullptr: keep no record
 } ad_layer;
 
-// NULL if no layer has stated `key`.
+// nullptr if no layer has stated `key`.
 ad_origin *ad_origin_of(const ad_origins *origins, const char *key);
 
 // Finds `key` in `group`, or blames the node `at` and names the nearest valid key.

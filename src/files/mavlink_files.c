@@ -38,7 +38,7 @@ ad_status ad_read_signing_key(const char *path, uint8_t key[32], ad_error *error
     const bool is_key =
         strspn(text, "0123456789abcdefABCDEF") == DIGITS && strcspn(text, " \t\r\n") == DIGITS;
     for (int i = 0; is_key && i < DIGITS / 2; i++) {
-        key[i] = (uint8_t)strtoul((char[]){text[2 * i], text[2 * i + 1], '\0'}, NULL, 16);
+        key[i] = (uint8_t)strtoul((char[]){text[2 * i], text[2 * i + 1], '\0'}, nullptr, 16);
     }
     free(bytes.data);
     return is_key ? AD_OK

@@ -4,7 +4,6 @@
 
 #include "aerodock/status.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 

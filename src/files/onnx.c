@@ -152,7 +152,7 @@ ad_onnx_value ad_onnx_input(ad_onnx *model, const char *name, ad_onnx_list shape
 
 void ad_onnx_output(ad_onnx *model, const char *name, ad_onnx_list shape, ad_onnx_value value) {
     const ad_onnx_value output = declare(&model->graph, GRAPH_OUTPUT, name, shape);
-    put_node(&model->graph, "Identity", AD_INPUTS(value), NULL, output);
+    put_node(&model->graph, "Identity", AD_INPUTS(value), nullptr, output);
 }
 
 static ad_onnx_value constant(ad_onnx *model, int type, ad_onnx_list shape, const void *data) {
@@ -176,7 +176,7 @@ ad_onnx_value ad_onnx_floats(ad_onnx *model, ad_onnx_list shape, const float *va
 }
 
 ad_onnx_value ad_onnx_scalar(ad_onnx *model, float value) {
-    return constant(model, OF_FLOAT, (ad_onnx_list){0}, &value);
+    return constant(model, OF_FLOAT, (ad_onnx_list){}, &value);
 }
 
 ad_onnx_value ad_onnx_wholes(ad_onnx *model, const int64_t *values, int count) {
@@ -202,7 +202,7 @@ void ad_onnx_describe(ad_onnx *model, ad_metadata entry) {
 }
 
 ad_status ad_onnx_save(ad_onnx *model, const char *name, const char *path, ad_error *error) {
-    ad_protobuf head = {0};
+    ad_protobuf head = {};
     ad_protobuf *file = &model->graph; // the rest goes around it, which spares a copy
     put_text(file, GRAPH_NAME, name);
     put_whole(&head, MODEL_IR, IR_VERSION);
@@ -221,6 +221,6 @@ ad_status ad_onnx_save(ad_onnx *model, const char *name, const char *path, ad_er
     free(head.bytes);
     free(file->bytes);
     free(model->metadata.bytes);
-    *model = (ad_onnx){0};
+    *model = (ad_onnx){};
     return status;
 }

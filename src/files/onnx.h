@@ -5,7 +5,6 @@
 
 #include "files/safetensors.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct ad_protobuf {
@@ -54,13 +53,14 @@ ad_onnx_value ad_onnx_floats(ad_onnx *model, ad_onnx_list shape, const float *va
 ad_onnx_value ad_onnx_scalar(ad_onnx *model, float value);
 ad_onnx_value ad_onnx_wholes(ad_onnx *model, const int64_t *values, int count);
 
-// `inputs` and `attributes` each end with an entry that has no name. `attributes` may be NULL.
+// `inputs` and `attributes` each end with an entry that has no name. `attributes` may be nullptr.
 ad_onnx_value ad_onnx_node(ad_onnx *model, const char *operation, const ad_onnx_value *inputs,
                            const ad_onnx_attribute *attributes);
 
 #define AD_INPUTS(...) ((const ad_onnx_value[]){__VA_ARGS__, {""}})
-#define AD_ATTRIBUTES(...) ((const ad_onnx_attribute[]){__VA_ARGS__, {0}})
-#define AD_NODE(model, operation, ...) ad_onnx_node(model, operation, AD_INPUTS(__VA_ARGS__), NULL)
+#define AD_ATTRIBUTES(...) ((const ad_onnx_attribute[]){__VA_ARGS__, {}})
+#define AD_NODE(model, operation, ...)                                                             \
+    ad_onnx_node(model, operation, AD_INPUTS(__VA_ARGS__), nullptr)
 
 // Entries `from` up to `to` along `axis`.
 ad_onnx_value ad_onnx_slice(ad_onnx *model, ad_onnx_value value, int64_t axis, int64_t from,

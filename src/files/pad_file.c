@@ -131,7 +131,7 @@ static void write_pdf_page(FILE *stream, const layout *page, int number) {
 // drawing, and that drawing's length.
 static void write_pdf(FILE *stream, const layout *page) {
     const int pages = page->columns * page->rows, objects = 3 + 3 * pages;
-    long places[3 + 3 * MAX_PAGES] = {0};
+    long places[3 + 3 * MAX_PAGES] = {};
     places[1] = fprintf(stream, "%%PDF-1.6\n");
     fputs("1 0 obj <</Type/Catalog/Pages 2 0 R/ViewerPreferences<</PrintScaling/None>>>> endobj\n",
           stream);
@@ -166,7 +166,7 @@ static void write_pdf(FILE *stream, const layout *page) {
 }
 
 static ad_status write_png(FILE *stream, double size_m, ad_error *error) {
-    ad_image canvas = {0};
+    ad_image canvas = {};
     AD_TRY(ad_paint_pad(PNG_SIDE, AD_PAD_TAG_COUNT, 255, &canvas, error));
     const ad_status status =
         ad_encode_png(&canvas, (uint32_t)lround(PNG_SIDE / size_m), stream, error);

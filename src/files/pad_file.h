@@ -6,7 +6,7 @@
 
 typedef struct ad_pad_print {
     double size_m;     // the ring's outer diameter
-    const char *paper; // a4, a3 or letter, to tile a PDF across sheets; NULL for one large page
+    const char *paper; // a4, a3 or letter, to tile a PDF across sheets; nullptr for one large page
 } ad_pad_print;
 
 ad_status ad_write_pad(const char *path, const ad_pad_print *print, int *pages, ad_error *error);

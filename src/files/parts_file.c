@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const no_keys[] = {NULL};
+static const char *const no_keys[] = {nullptr};
 
 typedef struct reader {
     ad_vehicle_file *file;
@@ -18,7 +18,8 @@ typedef struct reader {
 // Reads one value that is no part of the scenario's settings.
 static ad_status read_value(const reader *from, const ad_param *param, const yaml_node_t *node,
                             void *value, ad_error *error) {
-    ad_layer layer = {from->layer.yaml, from->layer.folder, {*param, 0, ""}, no_keys, value, NULL};
+    ad_layer layer = {from->layer.yaml, from->layer.folder, {*param, 0, ""}, no_keys, value,
+                      nullptr};
     snprintf(layer.root.key, sizeof layer.root.key, "%s", param->key);
     return ad_layer_set(&layer, &layer.root, node, error);
 }
@@ -36,7 +37,7 @@ static ad_status read_parts(const reader *from, const yaml_node_t *node, ad_erro
     for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
          pair < node->data.mapping.pairs.top; pair++) {
         const yaml_node_t *key = ad_yaml_node(yaml, pair->key);
-        ad_part part = {0};
+        ad_part part = {};
         snprintf(part.name, sizeof part.name, "%s", ad_yaml_text(key));
         const ad_param group = {part.name, .type = AD_PARAM_GROUP, .fields = ad_part_params};
         AD_TRY(read_value(from, &group, ad_yaml_node(yaml, pair->value), &part, error));
@@ -65,7 +66,7 @@ static ad_status read_key(const reader *from, const yaml_node_t *key, const yaml
     const char *name = ad_yaml_text(key);
     if (strcasecmp(name, "format") == 0) {
         const ad_param format = {"format", .type = AD_PARAM_INTEGER, .min = 1, .max = 1};
-        return read_value(from, &format, value, &(int){0}, error);
+        return read_value(from, &format, value, &(int){}, error);
     }
     if (strcasecmp(name, "parts") == 0) {
         return read_parts(from, value, error);

@@ -15,8 +15,8 @@ typedef struct ad_vehicle_file {
     ad_origins known; // which settings describe this vehicle; release `items` with free()
 } ad_vehicle_file;
 
-// Reads YAML if `path` ends in .yaml or .yml, and otherwise a table of parts. With a NULL path the
-// vehicle is blank. `file` must be zeroed.
+// Reads YAML if `path` ends in .yaml or .yml, and otherwise a table of parts. With a nullptr path
+// the vehicle is blank. `file` must be zeroed.
 ad_status ad_read_vehicle_file(const char *path, ad_vehicle_file *file, ad_notes *notes,
                                ad_error *error);
 

@@ -17,7 +17,7 @@ typedef struct reader {
     const char *path;
     ad_table *table;
     int name, mass, quantity;                     // columns
-    const ad_param *fields[AD_TABLE_MAX_COLUMNS]; // NULL for a column that is not read
+    const ad_param *fields[AD_TABLE_MAX_COLUMNS]; // nullptr for a column that is not read
     double scales[AD_TABLE_MAX_COLUMNS];
 } reader;
 
@@ -32,9 +32,9 @@ static int find_any(const ad_table *table, const char *const *names) {
 static bool accept_header(const ad_table *table, void *context) {
     reader *list = context;
     list->name = find_any(table, (const char *[]){"name", "part", "partname", "component", "item",
-                                                  "description", NULL});
-    list->mass = find_any(table, (const char *[]){"mass", "weight", NULL});
-    list->quantity = find_any(table, (const char *[]){"quantity", "qty", "count", NULL});
+                                                  "description", nullptr});
+    list->mass = find_any(table, (const char *[]){"mass", "weight", nullptr});
+    list->quantity = find_any(table, (const char *[]){"quantity", "qty", "count", nullptr});
     return list->name != AD_NO_COLUMN && list->mass != AD_NO_COLUMN &&
            ad_table_find(table, "x") != AD_NO_COLUMN && ad_table_find(table, "y") != AD_NO_COLUMN;
 }
@@ -135,7 +135,7 @@ static ad_status read_field(const reader *list, int column, ad_part *part, ad_er
 
 // Whether the row has a label at most, or sums those above it.
 static bool is_no_part(const reader *list) {
-    static const char *const sums[] = {"total", "totals", "subtotal", "grandtotal", "sum", NULL};
+    static const char *const sums[] = {"total", "totals", "subtotal", "grandtotal", "sum", nullptr};
     bool has_figure = false;
     for (int i = 0; i < ad_table_column_count(list->table); i++) {
         const cell_text cell = text_at(list, i);
@@ -150,7 +150,7 @@ static bool is_no_part(const reader *list) {
 }
 
 static ad_status read_part(const reader *list, ad_parts *parts, ad_error *error) {
-    ad_part part = {0};
+    ad_part part = {};
     snprintf(part.name, sizeof part.name, "%s", text_at(list, list->name).text);
     for (int i = 0; i < ad_table_column_count(list->table); i++) {
         if (list->fields[i]) {

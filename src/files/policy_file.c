@@ -89,14 +89,14 @@ static ad_status parse_policy(const char *name, const char *bytes, size_t size, 
     }
     if (status != AD_OK) {
         free(*policy);
-        *policy = NULL;
+        *policy = nullptr;
         ad_set_error(error, "%s: %s", name, error->message);
     }
     return status;
 }
 
 ad_status ad_policy_load(const char *path, ad_policy **policy, ad_error *error) {
-    *policy = NULL;
+    *policy = nullptr;
     if (path[0] == '\0') {
         const ad_embedded *file = ad_find_embedded(shipped);
         return parse_policy(shipped, file->data, file->size, policy, error);

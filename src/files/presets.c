@@ -22,7 +22,7 @@ bool ad_next_preset(ad_preset *preset) {
 }
 
 bool ad_find_preset(const char *name, ad_preset *preset) {
-    for (*preset = (ad_preset){0}; ad_next_preset(preset);) {
+    for (*preset = (ad_preset){}; ad_next_preset(preset);) {
         if (strcasecmp(preset->name, name) == 0) {
             return true;
         }
@@ -32,7 +32,7 @@ bool ad_find_preset(const char *name, ad_preset *preset) {
 
 ad_nearest ad_nearest_preset(const char *name) {
     ad_nearest nearest = {.typed = name};
-    for (ad_preset preset = {0}; ad_next_preset(&preset);) {
+    for (ad_preset preset = {}; ad_next_preset(&preset);) {
         ad_offer_name(&nearest, preset.name);
     }
     return nearest;

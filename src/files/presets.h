@@ -5,8 +5,6 @@
 #include "core/text.h"
 #include "files/embedded.h"
 
-#include <stdbool.h>
-
 typedef struct ad_preset {
     char name[AD_KEY_SIZE];
     char about[512]; // the comment that opens its file

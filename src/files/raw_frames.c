@@ -45,7 +45,7 @@ static void unpack(const layout *l, const uint8_t *from, const ad_image *frame) 
 
 ad_status ad_read_raw_frame(FILE *stream, const ad_raw_format *format, ad_image *stored,
                             ad_image *frame, bool *ended, ad_error *error) {
-    const layout *l = NULL;
+    const layout *l = nullptr;
     AD_TRY(find_layout(format->pixels, &l, error));
     const int width = format->width, height = format->height;
     AD_TRY(ad_shape_image(stored, width, height, 3, error));

@@ -4,7 +4,6 @@
 
 #include "core/image.h"
 
-#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct ad_raw_format {

@@ -4,12 +4,11 @@
 
 #include <errno.h>
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "safetensors files are little-endian");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "safetensors files are little-endian");
 
 enum { LENGTH_SIZE = 8, DESCRIPTION_SIZE = 160 };
 
@@ -43,7 +42,7 @@ static json_t *header_entry(const ad_tensor *tensor, size_t offset) {
     for (int axis = 0; axis < tensor->rank; axis++) {
         if (json_array_append_new(shape, json_integer((json_int_t)tensor->shape[axis])) != 0) {
             json_decref(shape);
-            return NULL;
+            return nullptr;
         }
     }
     return json_pack("{s:s, s:o, s:[I,I]}", "dtype", dtypes[tensor->dtype].name, "shape", shape,
@@ -52,7 +51,7 @@ static json_t *header_entry(const ad_tensor *tensor, size_t offset) {
 }
 
 static ad_status add_once(json_t *object, const char *key, json_t *value, ad_error *error) {
-    const bool repeated = json_object_get(object, key) != NULL;
+    const bool repeated = json_object_get(object, key) != nullptr;
     if (json_object_set_new(object, key, value) != 0 || repeated) {
         return AD_FAIL(error, AD_FAILED, "cannot store '%s': %s", key,
                        repeated ? "the name is used twice" : "its text is not UTF-8");
@@ -138,8 +137,8 @@ static ad_status parse_shape(const json_t *shape, ad_tensor *tensor, ad_error *e
 
 static ad_status parse_tensor(json_t *entry, const char *data, size_t size, ad_tensor *tensor,
                               ad_error *error) {
-    const char *dtype = NULL;
-    json_t *shape = NULL;
+    const char *dtype = nullptr;
+    json_t *shape = nullptr;
     json_int_t begin = 0;
     json_int_t end = 0;
     json_error_t problem;
@@ -165,8 +164,8 @@ static ad_status check_metadata(json_t *texts, ad_error *error) {
     if (!json_is_object(texts) && !json_is_null(texts)) {
         return DAMAGED(error, "its metadata is not a table");
     }
-    const char *key = NULL;
-    json_t *value = NULL;
+    const char *key = nullptr;
+    json_t *value = nullptr;
     json_object_foreach(texts, key, value) {
         if (!json_is_string(value)) {
             return DAMAGED(error, "metadata '%s' is not text", key);
@@ -207,8 +206,8 @@ static ad_status parse_entries(ad_safetensors *file, const char *data, size_t si
     if (!file->tensors) {
         return AD_OUT_OF_MEMORY(error);
     }
-    const char *name = NULL;
-    json_t *entry = NULL;
+    const char *name = nullptr;
+    json_t *entry = nullptr;
     json_object_foreach(file->header, name, entry) {
         if (strcmp(name, METADATA) == 0) {
             AD_TRY(check_metadata(entry, error));
@@ -223,7 +222,7 @@ static ad_status parse_entries(ad_safetensors *file, const char *data, size_t si
 
 ad_status ad_safetensors_parse(const void *bytes, size_t size, ad_safetensors *file,
                                ad_error *error) {
-    *file = (ad_safetensors){0};
+    *file = (ad_safetensors){};
     if (size <= LENGTH_SIZE) {
         return AD_FAIL(error, AD_BAD_INPUT, "the file is truncated: it has only %zu bytes", size);
     }
@@ -251,7 +250,7 @@ ad_status ad_safetensors_parse(const void *bytes, size_t size, ad_safetensors *f
 void ad_safetensors_free(ad_safetensors *file) {
     json_decref(file->header);
     free(file->tensors);
-    *file = (ad_safetensors){0};
+    *file = (ad_safetensors){};
 }
 
 const char *ad_safetensors_metadata(const ad_safetensors *file, const char *key) {
@@ -264,7 +263,7 @@ const ad_tensor *ad_safetensors_find(const ad_safetensors *file, const char *nam
             return &file->tensors[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 // For example "F32[256, 6]".

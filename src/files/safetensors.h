@@ -56,7 +56,7 @@ ad_status ad_safetensors_parse(const void *bytes, size_t size, ad_safetensors *f
                                ad_error *error);
 void ad_safetensors_free(ad_safetensors *file);
 
-// Each gives NULL if the file has no such entry.
+// Each gives nullptr if the file has no such entry.
 const char *ad_safetensors_metadata(const ad_safetensors *file, const char *key);
 const ad_tensor *ad_safetensors_find(const ad_safetensors *file, const char *name);
 

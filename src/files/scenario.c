@@ -12,7 +12,7 @@ enum { DEFAULT_RUNS = 1000, DEFAULT_SEED = 1, MODEL_ALIGNMENT = 64 };
 void *ad_new_model(const ad_mission *mission) {
     const size_t size = (mission->model_size / MODEL_ALIGNMENT + 1) * MODEL_ALIGNMENT;
     void *model = aligned_alloc(MODEL_ALIGNMENT, size);
-    return model ? memset(model, 0, size) : NULL;
+    return model ? memset(model, 0, size) : nullptr;
 }
 
 static ad_status build_model(ad_scenario *scenario, ad_error *error) {
@@ -49,7 +49,7 @@ ad_status ad_scenario_read(const char *source, ad_texts overrides, ad_texts swee
 
 ad_status ad_scenario_load(const char *source, ad_texts overrides, ad_scenario *scenario,
                            ad_error *error) {
-    AD_TRY(ad_scenario_read(source, overrides, (ad_texts){0}, scenario, error));
+    AD_TRY(ad_scenario_read(source, overrides, (ad_texts){}, scenario, error));
     return free_if_failed(scenario, prepare(scenario, error));
 }
 
@@ -73,7 +73,7 @@ static ad_status copy_settings(const ad_scenario *base, ad_scenario *copy, ad_er
 ad_status ad_scenario_derive(const ad_scenario *base, ad_texts overrides, ad_scenario *derived,
                              ad_error *error) {
     AD_TRY(copy_settings(base, derived, error));
-    AD_TRY(free_if_failed(derived, ad_apply_options(derived, overrides, (ad_texts){0}, error)));
+    AD_TRY(free_if_failed(derived, ad_apply_options(derived, overrides, (ad_texts){}, error)));
     return free_if_failed(derived, prepare(derived, error));
 }
 
@@ -90,5 +90,5 @@ void ad_scenario_free(ad_scenario *scenario) {
     free(scenario->origins.items);
     ad_free_assets(&scenario->assets);
     free(scenario->model);
-    *scenario = (ad_scenario){0};
+    *scenario = (ad_scenario){};
 }

@@ -44,7 +44,7 @@ ad_status ad_scenario_derive(const ad_scenario *base, ad_texts overrides, ad_sce
 ad_status ad_scenario_variant(const ad_scenario *base, int index, ad_scenario *variant,
                               ad_error *error);
 
-// Zeroed room for a mission's model, aligned for any lanes; NULL without memory. Use free().
+// Zeroed room for a mission's model, aligned for any lanes; nullptr without memory. Use free().
 void *ad_new_model(const ad_mission *mission);
 
 // Also takes a zeroed scenario.

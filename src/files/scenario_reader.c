@@ -15,7 +15,7 @@ enum { MAX_BASES = 32 };
 // The keys that every scenario has, whatever its mission.
 enum { KEY_BASE, KEY_MISSION, KEY_FORMAT, KEY_RUNS, KEY_SEED, KEY_EPISODE, KEY_SWEEP };
 static const char *const common_keys[] = {"base", "mission", "format", "runs",
-                                          "seed", "episode", "sweep",  NULL};
+                                          "seed", "episode", "sweep",  nullptr};
 
 // A file or preset in the chain of bases.
 typedef struct source {
@@ -134,7 +134,7 @@ static const yaml_node_t *value_of(const ad_yaml *yaml, int key) {
             return ad_yaml_node(yaml, pair->value);
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static ad_status apply_sweeps(ad_scenario *scenario, const ad_layer *layer, ad_error *error) {
@@ -272,7 +272,7 @@ static ad_status open_source(source *self, const char *name, ad_bytes *bytes, ad
 
 static ad_status apply_source(ad_scenario *scenario, source *self, const char *name,
                               ad_error *error) {
-    ad_bytes bytes = {0};
+    ad_bytes bytes = {};
     ad_status status = open_source(self, name, &bytes, error);
     if (status != AD_OK) {
         return AD_FAIL(error, status, "%s%s", self->named_at.text, error->message);
@@ -285,7 +285,7 @@ static ad_status apply_source(ad_scenario *scenario, source *self, const char *n
 }
 
 ad_status ad_apply_source(ad_scenario *scenario, const char *source_name, ad_error *error) {
-    source first = {0};
+    source first = {};
     return apply_source(scenario, &first, source_name, error);
 }
 
@@ -299,7 +299,7 @@ static ad_status apply_option(ad_scenario *scenario, const char *option, bool is
         return AD_FAIL(error, AD_BAD_INPUT, "%s: expected %s", name.text,
                        is_sweep ? "KEY=A,B,C" : "KEY=VALUE");
     }
-    char *text = NULL;
+    char *text = nullptr;
     if (asprintf(&text, is_sweep ? "[%s]" : "%s", equals + 1) < 0) {
         return AD_OUT_OF_MEMORY(error);
     }

@@ -24,7 +24,7 @@ void ad_write_wrapped(FILE *stream, int indent, const char *prefix, const char *
     const size_t room = COLUMNS - indent - strlen(prefix);
     while (*text) {
         size_t length = strcspn(text, "\r\n");
-        const char *space = length > room ? memrchr(text, ' ', room + 1) : NULL;
+        const char *space = length > room ? memrchr(text, ' ', room + 1) : nullptr;
         length = space ? (size_t)(space - text) : length;
         fprintf(stream, "%*s%s%.*s\n", indent, "", prefix, (int)length, text);
         text += length + (text[length] != '\0');

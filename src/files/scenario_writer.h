@@ -9,7 +9,7 @@
 #define AD_INPUTS_FOLDER "inputs"
 
 // Writes `about` as the opening comment. Given a `folder`, it copies the files that the scenario
-// names into folder/inputs and names the copies, so that the folder stands alone; given NULL, it
+// names into folder/inputs and names the copies, so that the folder stands alone; given nullptr, it
 // writes their absolute paths.
 ad_status ad_write_scenario(FILE *stream, const ad_scenario *scenario, const char *about,
                             const char *folder, ad_error *error);

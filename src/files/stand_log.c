@@ -21,7 +21,7 @@ static const char *const signs[AD_QUANTITIES][8] = {
     [AD_SPEED] = {"speed", "rpm", "omega", "angularvelocity", "rotation"},
 };
 static const char *const other_signs[] = {"effici", "coef",    "ratio", "airspeed", "wind",
-                                          "target", "perwatt", "const", "stddev",   NULL};
+                                          "target", "perwatt", "const", "stddev",   nullptr};
 
 // A column that may hold a quantity. Stands write one for each sensor that they could have.
 typedef struct candidate {
@@ -66,7 +66,7 @@ static bool may_hold(const reader *log, const ad_table_column *column, ad_quanti
 
 static bool accept_header(const ad_table *table, void *context) {
     reader *log = context;
-    bool found[AD_QUANTITIES] = {0};
+    bool found[AD_QUANTITIES] = {};
     log->count = 0;
     for (int i = 0; i < ad_table_column_count(table) && log->count < MAX_CANDIDATES; i++) {
         for (ad_quantity quantity = 0; quantity < AD_QUANTITIES; quantity++) {
@@ -121,7 +121,7 @@ static const ad_table_column *heading(const reader *log, int index) {
 
 // The ratio of two columns' sums, over the rows where both have a value.
 static double ratio_of(const reader *log, int above, int below) {
-    double sums[2] = {0};
+    double sums[2] = {};
     for (size_t row = 0; row < log->rows; row++) {
         const float *cells = &log->cells[row * log->count];
         if (fabsf(cells[above]) > 0 && fabsf(cells[below]) > 0) {
@@ -146,7 +146,7 @@ static ad_status choose(const reader *log, ad_quantity quantity, int *chosen, ad
         }
         const ad_table_column *first = heading(log, *chosen), *second = heading(log, i);
         const bool is_optical = strstr(second->name, "optical");
-        const bool is_pair = is_optical != (strstr(first->name, "optical") != NULL);
+        const bool is_pair = is_optical != (strstr(first->name, "optical") != nullptr);
         if (strcmp(first->title, second->title) != 0 &&
             !(is_pair && fabs(ratio_of(log, i, *chosen) - 1) < 0.05)) {
             return AD_FAIL(error, AD_BAD_INPUT,
@@ -264,7 +264,7 @@ static ad_status read_log(reader *log, ad_stand_log *out, ad_notes *notes, ad_er
 
 ad_status ad_read_stand_log(const char *path, const ad_stand_options *options, ad_stand_log *log,
                             ad_notes *notes, ad_error *error) {
-    *log = (ad_stand_log){0};
+    *log = (ad_stand_log){};
     ad_bytes bytes;
     AD_TRY(ad_read_file(path, MAX_LOG_BYTES, &bytes, error));
     reader state = {.path = path, .options = options};

@@ -86,7 +86,7 @@ static ad_status place(ad_surface *surface, const ad_stl_options *options, float
                        "y and z point, as in --axes aft,right,up");
     }
     ad_axes axes;
-    float origin[3] = {0};
+    float origin[3] = {};
     double metres = 1;
     AD_TRY(ad_parse_axes(options->axes, &axes, error));
     AD_TRY(ad_parse_origin(options->origin, origin, error));
@@ -106,7 +106,7 @@ static ad_status place(ad_surface *surface, const ad_stl_options *options, float
 
 ad_status ad_stl_load(const char *path, const ad_stl_options *options, float span_m,
                       ad_surface *surface, ad_error *error) {
-    *surface = (ad_surface){0};
+    *surface = (ad_surface){};
     ad_bytes bytes;
     AD_TRY(ad_read_file(path, MAX_FILE_SIZE, &bytes, error));
     ad_status status = read_corners(bytes, surface, error);
@@ -116,7 +116,7 @@ ad_status ad_stl_load(const char *path, const ad_stl_options *options, float spa
     }
     if (status != AD_OK) {
         free(surface->corners);
-        *surface = (ad_surface){0};
+        *surface = (ad_surface){};
         ad_set_error(error, "%s: %s", path, error->message);
     }
     return status;
@@ -132,7 +132,7 @@ ad_status ad_stl_save(const char *path, const ad_surface *surface, ad_error *err
     AD_TRY(ad_output_open(&output, path, error));
     fprintf(output.stream, "%-*s", TITLE_SIZE, "aerodock carrier: metres; x forward, y left, z up");
     put_word(output.stream, &(uint32_t){(uint32_t)(surface->corner_count / 3)});
-    static const char zeros[12] = {0}; // readers work the normal out from the corners
+    static const char zeros[12] = {}; // readers work the normal out from the corners
     for (size_t i = 0; i < surface->corner_count; i += 3) {
         fwrite(zeros, 1, sizeof zeros, output.stream);
         for (size_t k = 0; k < 9; k++) {

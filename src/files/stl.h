@@ -4,7 +4,7 @@
 
 #include "design/carrier_surface.h"
 
-// As typed after --axes, --origin and --length-unit. The last two may be NULL.
+// As typed after --axes, --origin and --length-unit. The last two may be nullptr.
 typedef struct ad_stl_options {
     const char *axes, *origin, *unit;
 } ad_stl_options;

@@ -62,7 +62,7 @@ ad_status ad_add_axis(ad_sweep *sweep, const ad_layer *layer, size_t settings_si
     }
     sweep->axes[sweep->count++] = axis;
     ad_layer scratch = *layer;
-    scratch.origins = NULL;
+    scratch.origins = nullptr;
     for (int i = 0; i < axis.count; i++) {
         scratch.settings = memcpy(axis.values + i * axis.stride, layer->settings, axis.stride);
         AD_TRY(ad_layer_set(&scratch, &axis.setting, ad_yaml_item(layer->yaml, values, i), error));

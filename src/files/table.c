@@ -86,7 +86,7 @@ static void on_cell(void *data, size_t size, void *context) {
     }
 }
 
-static void on_row_end(__attribute__((unused)) int terminator, void *context) {
+static void on_row_end([[maybe_unused]] int terminator, void *context) {
     ((ad_table *)context)->row_ended = true;
 }
 
@@ -113,7 +113,7 @@ static bool split_row(ad_table *table, int max_lines) {
         csv_parse(&table->parser, "\n", 1, on_cell, on_row_end, table);
     }
     if (!table->row_ended) {
-        csv_fini(&table->parser, NULL, NULL, NULL);
+        csv_fini(&table->parser, nullptr, nullptr, nullptr);
     }
     return table->row_ended;
 }
@@ -168,7 +168,7 @@ static void take_units_row(ad_table *table) {
         double value = 0;
         has_number |=
             ad_scan_decimal(table->cells[i], &value) != table->cells[i] && isfinite(value);
-        has_unit |= ad_read_unit_cell(table->cells[i], &(ad_table_column){0});
+        has_unit |= ad_read_unit_cell(table->cells[i], &(ad_table_column){});
     }
     if (has_number || !has_unit) {
         table->next = start;
@@ -199,7 +199,7 @@ ad_status ad_table_open(const char *path, ad_bytes bytes, const ad_table_header 
     }
     if (status != AD_OK) {
         ad_table_close(opened);
-        *table = NULL;
+        *table = nullptr;
         return status;
     }
     take_units_row(opened);
@@ -309,7 +309,7 @@ long ad_table_line(const ad_table *table) {
 }
 
 const char *ad_table_text(const ad_table *table, int column) {
-    return column < table->cell_count ? table->cells[column] : NULL;
+    return column < table->cell_count ? table->cells[column] : nullptr;
 }
 
 static bool marks_no_value(const char *cell) {

@@ -29,7 +29,7 @@ typedef struct ad_table_header {
 ad_status ad_table_open(const char *path, ad_bytes bytes, const ad_table_header *header,
                         ad_table **table, ad_error *error);
 
-// Also takes NULL.
+// Also takes nullptr.
 void ad_table_close(ad_table *table);
 
 // The first column with this `name`, or AD_NO_COLUMN.
@@ -44,7 +44,7 @@ ad_status ad_table_next(ad_table *table, bool *found, ad_error *error);
 // Where the row is in the file, counted from 1.
 long ad_table_line(const ad_table *table);
 
-// NULL if the row ends before this column.
+// nullptr if the row ends before this column.
 const char *ad_table_text(const ad_table *table, int column);
 
 // NaN for a cell that is absent, blank, or marked as having no value (n/a, NaN, inf, #DIV/0!).

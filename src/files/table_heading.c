@@ -31,11 +31,12 @@ static void fold(char *out, size_t size, const char *from, const char *to, int (
     out[length] = '\0';
 }
 
-// The bracket that opens a unit at the end of `title`, or NULL. "Velocity[i]" has an index there.
+// The bracket that opens a unit at the end of `title`, or nullptr. "Velocity[i]" has an index
+// there.
 static const char *unit_bracket(const char *title) {
     const size_t length = strlen(title);
     if (length < 2 || !strchr(")]", title[length - 1])) {
-        return NULL;
+        return nullptr;
     }
     const char *open = strchr(title, '(');
     if (title[length - 1] == ']') {
@@ -43,11 +44,11 @@ static const char *unit_bracket(const char *title) {
     } else if (open && open[1] && open[2] == ')' && strchr(open + 1, '(')) {
         open = strchr(open + 1, '('); // "U(0) (m/s)"
     }
-    return open && !(strlen(open) == 3 && strchr("0123ijkxyzXYZ", open[1])) ? open : NULL;
+    return open && !(strlen(open) == 3 && strchr("0123ijkxyzXYZ", open[1])) ? open : nullptr;
 }
 
 ad_table_column ad_read_heading(const char *title) {
-    ad_table_column column = {0};
+    ad_table_column column = {};
     snprintf(column.title, sizeof column.title, "%s", title);
     const char *end = title + strlen(title), *name_end = unit_bracket(title);
     if (name_end) {

@@ -68,5 +68,5 @@ char *ad_next_line(ad_lines *lines) {
             return line;
         }
     }
-    return NULL;
+    return nullptr;
 }

@@ -17,7 +17,7 @@ typedef struct ad_lines {
     int number; // of the last line read, from 1
 } ad_lines;
 
-// The next line that is not blank, without the space around it; NULL after the last.
+// The next line that is not blank, without the space around it; nullptr after the last.
 char *ad_next_line(ad_lines *lines);
 
 // Cuts off the space at both ends.

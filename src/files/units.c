@@ -24,9 +24,12 @@ static double size_of(const unit *units, const char *name) {
 }
 
 double ad_metres_in(const char *name) {
-    static const unit lengths[] = {
-        {"m metre metres meter meters", 1}, {"cm", 0.01}, {"mm", 0.001}, {"ft foot feet", 0.3048},
-        {"in inch inches", 0.0254},         {0}};
+    static const unit lengths[] = {{"m metre metres meter meters", 1},
+                                   {"cm", 0.01},
+                                   {"mm", 0.001},
+                                   {"ft foot feet", 0.3048},
+                                   {"in inch inches", 0.0254},
+                                   {}};
     return size_of(lengths, name);
 }
 
@@ -39,7 +42,7 @@ double ad_metres_per_second_in(const char *name) {
                                   {"in/s ins^-1", 0.0254},
                                   {"kt kts kn knot knots", 1852 / 3600.0},
                                   {"mph", 0.44704},
-                                  {0}};
+                                  {}};
     return size_of(speeds, name);
 }
 

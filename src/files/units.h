@@ -10,7 +10,7 @@
 double ad_metres_in(const char *name);
 double ad_metres_per_second_in(const char *name);
 
-// Reads --length-unit. Leaves `metres` alone if `text` is NULL.
+// Reads --length-unit. Leaves `metres` alone if `text` is nullptr.
 ad_status ad_parse_length_unit(const char *text, double *metres, ad_error *error);
 
 // Reads --origin likewise.

@@ -4,8 +4,6 @@
 
 #include "core/image.h"
 
-#include <stdbool.h>
-
 typedef struct ad_video ad_video;
 
 // A camera is asked for frames of this size, unless it is 0.

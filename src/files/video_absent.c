@@ -2,7 +2,7 @@
 #include "core/error.h"
 #include "files/video.h"
 
-#define UNUSED __attribute__((unused))
+#define UNUSED [[maybe_unused]]
 
 static ad_status refuse(ad_error *error) {
     return AD_FAIL(error, AD_BAD_INPUT,

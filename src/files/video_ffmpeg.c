@@ -30,7 +30,7 @@
     X(avformat_open_input) X(sws_freeContext) X(sws_getCachedContext) X(sws_scale)                 \
     X(SIDE_DATA_FUNCTION)
 // clang-format on
-#define DECLARE(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses): a declarator
+#define DECLARE(name) typeof(name) *name; // NOLINT(bugprone-macro-parentheses): a declarator
 #define LOCATE(name) {AV_STRINGIFY(name), &v->name},
 
 struct ad_video {
@@ -54,7 +54,7 @@ static ad_status load_functions(ad_video *v, ad_error *error) {
         void *slot;
     } functions[] = {FUNCTIONS(LOCATE)};
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
-        void *address = library ? dlsym(library, functions[i].name) : NULL;
+        void *address = library ? dlsym(library, functions[i].name) : nullptr;
         if (!address) {
             return AD_FAIL(error, AD_FAILED, "video needs FFmpeg's libraries: %s", dlerror());
         }
@@ -75,12 +75,12 @@ static ad_status check(const ad_video *v, int code, const char *what, ad_error *
 // Phones store frames as the sensor gave them, with the turn that makes them upright.
 static int orientation_of(const ad_video *v, const AVStream *stream) {
 #if LIBAVFORMAT_VERSION_MAJOR < 61
-    const void *matrix = v->av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+    const void *matrix = v->av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
 #else
     const AVPacketSideData *side =
         v->av_packet_side_data_get(stream->codecpar->coded_side_data,
                                    stream->codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    const void *matrix = side ? side->data : NULL;
+    const void *matrix = side ? side->data : nullptr;
 #endif
     static const int by_quarters_anticlockwise[] = {1, 8, 3, 6};
     return matrix ? by_quarters_anticlockwise[lround(v->av_display_rotation_get(matrix) / 90) & 3]
@@ -88,7 +88,7 @@ static int orientation_of(const ad_video *v, const AVStream *stream) {
 }
 
 static ad_status open_input(ad_video *v, const char *path, int width, int height, ad_error *error) {
-    AVDictionary *options = NULL;
+    AVDictionary *options = nullptr;
     char text[PATH_MAX + 8];
     v->av_log_set_level(AV_LOG_QUIET);
     v->av_dict_set(&options, "protocol_whitelist", "file", 0); // a playlist could name a server
@@ -101,7 +101,7 @@ static ad_status open_input(ad_video *v, const char *path, int width, int height
     }
     snprintf(text, sizeof text, "%s%s", v->is_camera ? "" : "file:", path);
     const int code = v->avformat_open_input(
-        &v->format, text, v->is_camera ? v->av_find_input_format("v4l2") : NULL, &options);
+        &v->format, text, v->is_camera ? v->av_find_input_format("v4l2") : nullptr, &options);
     v->av_dict_free(&options);
     return check(v, code,
                  v->is_camera ? "cannot open it as a V4L2 camera"
@@ -110,8 +110,8 @@ static ad_status open_input(ad_video *v, const char *path, int width, int height
 }
 
 static ad_status open_decoder(ad_video *v, ad_error *error) {
-    const AVCodec *codec = NULL;
-    AD_TRY(check(v, v->avformat_find_stream_info(v->format, NULL), "damaged video", error));
+    const AVCodec *codec = nullptr;
+    AD_TRY(check(v, v->avformat_find_stream_info(v->format, nullptr), "damaged video", error));
     v->stream = v->av_find_best_stream(v->format, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
     AD_TRY(check(v, v->stream, "no video in it", error));
     if (codec->id == AV_CODEC_ID_ANSI) { // FFmpeg would draw the text
@@ -129,7 +129,7 @@ static ad_status open_decoder(ad_video *v, ad_error *error) {
     v->decoder->max_pixels = AD_MAX_IMAGE_PIXELS;
     v->decoder->thread_count =
         v->is_camera; // 0 is one for each core, and each adds a frame's delay
-    return check(v, v->avcodec_open2(v->decoder, codec, NULL), "cannot decode it", error);
+    return check(v, v->avcodec_open2(v->decoder, codec, nullptr), "cannot decode it", error);
 }
 
 ad_status ad_open_video(const char *path, bool is_camera, int width, int height, ad_video **video,
@@ -177,7 +177,7 @@ static bool ends_early(const ad_video *v) {
 static int feed_decoder(ad_video *v) {
     int code = v->av_read_frame(v->format, v->packet);
     if (code == AVERROR_EOF) {
-        return ends_early(v) ? code : v->avcodec_send_packet(v->decoder, NULL);
+        return ends_early(v) ? code : v->avcodec_send_packet(v->decoder, nullptr);
     }
     if (code >= 0 && v->packet->pts != AV_NOPTS_VALUE) {
         const double tick_s = av_q2d(v->format->streams[v->packet->stream_index]->time_base);
@@ -199,7 +199,7 @@ static ad_status convert(ad_video *v, int channels, ad_image *to, ad_error *erro
     v->converter =
         v->sws_getCachedContext(v->converter, from->width, from->height, from->format, to->width,
                                 to->height, channels == 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24,
-                                SWS_BILINEAR | SWS_ACCURATE_RND, NULL, NULL, NULL);
+                                SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr);
     if (!v->converter) {
         return AD_FAIL(error, AD_BAD_INPUT, "its pixel format is not supported");
     }

@@ -13,7 +13,7 @@
 typedef struct reader {
     ad_vtk_stream stream;
     ad_vtk_dataset *dataset;
-    ad_vtk_data *data; // that attributes now belong to; NULL before any
+    ad_vtk_data *data; // that attributes now belong to; nullptr before any
 } reader;
 
 static bool is(const ad_vtk_line *line, const char *keyword) {
@@ -30,10 +30,10 @@ static ad_table_column fold_name(const char *name) {
     }
     const ad_table_column folded = ad_read_heading(spaced);
     return !*folded.unit || ad_metres_per_second_in(folded.unit) == 1 ? folded
-                                                                      : (ad_table_column){0};
+                                                                      : (ad_table_column){};
 }
 
-// Where to keep an array, or NULL to pass it.
+// Where to keep an array, or nullptr to pass it.
 static ad_vtk_array *home_of(ad_vtk_data *data, const char *name, size_t components) {
     const ad_table_column folded = fold_name(name);
     if (components == 3) {
@@ -57,7 +57,7 @@ static ad_vtk_array *home_of(ad_vtk_data *data, const char *name, size_t compone
     if (components == 1 && strcmp(folded.name, "vtkvalidpointmask") == 0) {
         return &data->valid;
     }
-    return components == 1 && strcmp(folded.name, "vtkghosttype") == 0 ? &data->ghosts : NULL;
+    return components == 1 && strcmp(folded.name, "vtkghosttype") == 0 ? &data->ghosts : nullptr;
 }
 
 static ad_status read_field(reader *in, const ad_vtk_line *line, ad_error *error) {
@@ -71,7 +71,7 @@ static ad_status read_field(reader *in, const ad_vtk_line *line, ad_error *error
             AD_TRY(ad_vtk_count(array.words[2], &tuples, error));
             AD_TRY(ad_vtk_read_array(
                 &in->stream, array.words[3], tuples, components,
-                in->data ? home_of(in->data, array.words[0], components) : NULL, error));
+                in->data ? home_of(in->data, array.words[0], components) : nullptr, error));
         }
     }
     return AD_OK;
@@ -89,13 +89,13 @@ static ad_status read_attribute(reader *in, const ad_vtk_line *line, ad_error *e
     size_t count = in->data->count, components = is(line, "VECTORS") ? 3 : 1;
     for (size_t i = 0; i < sizeof passed / sizeof *passed; i++) {
         if (is(line, passed[i].keyword)) {
-            return ad_vtk_read_array(stream, type, count, passed[i].components, NULL, error);
+            return ad_vtk_read_array(stream, type, count, passed[i].components, nullptr, error);
         }
     }
     if (is(line, "COLOR_SCALARS") || is(line, "TEXTURE_COORDINATES") || is(line, "LOOKUP_TABLE")) {
         AD_TRY(ad_vtk_count(line->words[2], &components, error));
         return ad_vtk_read_array(stream, line->count > 3 ? line->words[3] : colour,
-                                 is(line, "LOOKUP_TABLE") ? 4 : count, components, NULL, error);
+                                 is(line, "LOOKUP_TABLE") ? 4 : count, components, nullptr, error);
     }
     if (!is(line, "SCALARS") && !is(line, "VECTORS")) {
         return AD_FAIL(error, AD_BAD_INPUT, "it has '%s' where a keyword belongs", line->words[0]);
@@ -172,7 +172,7 @@ static ad_status read_geometry(reader *in, const ad_vtk_line *line, ad_error *er
 
 ad_status ad_vtk_read(ad_bytes bytes, ad_vtk_dataset *dataset, ad_error *error) {
     *dataset = (ad_vtk_dataset){.spacing = {1, 1, 1}};
-    reader in = {{bytes.data, bytes.data + bytes.size, false}, dataset, NULL};
+    reader in = {{bytes.data, bytes.data + bytes.size, false}, dataset, nullptr};
     ad_vtk_pass_line(&in.stream); // the version
     ad_vtk_pass_line(&in.stream); // the title
     ad_vtk_line line = ad_vtk_next_line(&in.stream);

@@ -37,7 +37,7 @@ static const value_type types[] = {
     {"vtktypeuint8", 1, UNSIGNED},
     {"vtktypeuint32", 4, UNSIGNED},
     {"vtktypeuint64", 8, UNSIGNED},
-    {0},
+    {},
 };
 
 void ad_vtk_pass_line(ad_vtk_stream *stream) {
@@ -55,7 +55,7 @@ static void pass_space(ad_vtk_stream *stream) {
 }
 
 static ad_vtk_line split_line(ad_vtk_stream *stream) {
-    ad_vtk_line line = {0};
+    ad_vtk_line line = {};
     for (; line.count < 5; line.count++) {
         stream->at += strspn(stream->at, " \t");
         const size_t size = strcspn(stream->at, " \t\r\n");
@@ -175,7 +175,7 @@ static ad_status read_values(ad_vtk_stream *stream, const char *type, size_t cou
         }
     }
     if (!stream->binary) {
-        return read_text(stream, count, array ? array->values : NULL, error);
+        return read_text(stream, count, array ? array->values : nullptr, error);
     }
     for (size_t i = 0; array && i < count; i++) {
         array->values[i] = decode(found, stream->at + i * found->size);

@@ -4,7 +4,6 @@
 
 #include "aerodock/status.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct ad_vtk_stream {
@@ -35,8 +34,8 @@ typedef struct ad_vtk_array {
     size_t count;
 } ad_vtk_array;
 
-// Reads values of a type such as "float" into `array`, or passes them if it is NULL. Passes their
-// METADATA.
+// Reads values of a type such as "float" into `array`, or passes them if it is nullptr. Passes
+// their METADATA.
 ad_status ad_vtk_read_array(ad_vtk_stream *stream, const char *type, size_t tuples,
                             size_t components, ad_vtk_array *array, ad_error *error);
 

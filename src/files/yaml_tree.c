@@ -60,7 +60,7 @@ typedef struct census {
     int events, depth, documents;
 } census;
 
-// What is wrong once `event` is counted, or NULL.
+// What is wrong once `event` is counted, or nullptr.
 static const char *count_event(census *seen, const yaml_event_t *event) {
     const yaml_event_type_t type = event->type;
     const bool opens = type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT;
@@ -77,13 +77,13 @@ static const char *count_event(census *seen, const yaml_event_t *event) {
         return "nested deeper than the limit of 32 levels";
     }
     return ++seen->events > AD_YAML_MAX_NODES ? "more than the limit of 10000 keys and values"
-                                              : NULL;
+                                              : nullptr;
 }
 
 // A pass of its own, since libyaml's loader takes quadratic time on deep nesting and many anchors.
 static ad_status check_limits(ad_yaml *yaml, yaml_parser_t *parser, const char *text,
                               ad_error *error) {
-    census seen = {0};
+    census seen = {};
     for (bool ended = false; !ended;) {
         yaml_event_t event;
         if (!yaml_parser_parse(parser, &event)) {

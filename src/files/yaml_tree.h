@@ -5,7 +5,6 @@
 
 #include "aerodock/status.h"
 
-#include <stdbool.h>
 #include <yaml.h>
 
 enum { AD_YAML_MAX_BYTES = 1 << 20, AD_YAML_MAX_NODES = 10000, AD_YAML_MAX_DEPTH = 32 };

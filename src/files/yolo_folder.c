@@ -38,7 +38,7 @@ static bool matches(const char *pattern, const char *text) {
 // Labels lie beside the image, or where "labels" stands for the last "images" in its path.
 static bool find_labels(const char *image, char path[PATH_MAX]) {
     const char *const endings[] = {"txt", "TXT"};
-    const char *stem_end = strrchr(image, '.'), *folder = NULL;
+    const char *stem_end = strrchr(image, '.'), *folder = nullptr;
     for (const char *at = image; (at = strcasestr(at, "/images/")); at++) {
         folder = at;
     }
@@ -105,8 +105,8 @@ static int in_natural_order(const FTSENT **a, const FTSENT **b) {
 static ad_status list_folder(listing *list, const char *folder, bool held_out, ad_error *error) {
     char root[PATH_MAX];
     FTS *walk = realpath(folder, root)
-                    ? fts_open((char *[]){root, NULL}, FTS_LOGICAL, in_natural_order)
-                    : NULL;
+                    ? fts_open((char *[]){root, nullptr}, FTS_LOGICAL, in_natural_order)
+                    : nullptr;
     if (!walk) {
         return AD_FAIL(error, AD_BAD_INPUT, "cannot read %s: %m", folder);
     }
@@ -163,7 +163,7 @@ static ad_status read_shrunk(const char *path, float most_pixels, ad_image *imag
         return AD_OK;
     }
     ad_image whole = *image;
-    *image = (ad_image){0};
+    *image = (ad_image){};
     const ad_status status =
         ad_resize_image(&whole, ceilf(scale * whole.width), ceilf(scale * whole.height),
                         AD_RESIZE_AVERAGE, image, error);
@@ -179,7 +179,7 @@ static ad_status read_photos(const listing *list, int network_pixels, ad_photo_s
     if (!set->training.items || !set->held_out.items) {
         return AD_OUT_OF_MEMORY(error);
     }
-    int highest = 0, objects[2] = {0};
+    int highest = 0, objects[2] = {};
     for (const photo_file *file = list->files; file < list->files + list->count; file++) {
         ad_labelled_images *part = file->held_out ? &set->held_out : &set->training;
         ad_labelled_image *photo = &part->items[part->count++];
@@ -200,7 +200,7 @@ static ad_status read_photos(const listing *list, int network_pixels, ad_photo_s
                        objects[1]);
     }
     while (set->classes.count <= highest) {
-        AD_TRY(ad_add_class_name(&set->classes, highest ? NULL : "pad", error));
+        AD_TRY(ad_add_class_name(&set->classes, highest ? nullptr : "pad", error));
     }
     return AD_OK;
 }
@@ -222,7 +222,7 @@ static ad_status load(const ad_photo_request *request, listing *list, ad_photo_s
 }
 
 ad_status ad_load_photos(const ad_photo_request *request, ad_photo_set *set, ad_error *error) {
-    *set = (ad_photo_set){0};
+    *set = (ad_photo_set){};
     listing *list = calloc(1, sizeof *list);
     if (!list) {
         return AD_OUT_OF_MEMORY(error);
@@ -248,5 +248,5 @@ void ad_free_photos(ad_photo_set *set) {
     free_part(&set->training);
     free_part(&set->held_out);
     ad_free_class_names(&set->classes);
-    *set = (ad_photo_set){0};
+    *set = (ad_photo_set){};
 }

@@ -10,8 +10,8 @@ enum { AD_MAX_PHOTOS = 20000 };
 
 typedef struct ad_photo_request {
     const char *folder;
-    const char *held_out; // a second folder, or NULL
-    const char *names;    // a file of class names, or NULL to look for one in `folder`
+    const char *held_out; // a second folder, or nullptr
+    const char *names;    // a file of class names, or nullptr to look for one in `folder`
     int network_pixels;   // images are shrunk to what a network with this input can use
 } ad_photo_request;
 

@@ -232,7 +232,7 @@ void ad_draw_mosaic(const ad_mosaic_sources *sources, dice *d, ad_labelled_image
         sources->renders.count && (sources->photos.count == 0 || roll_chance(d, 0.6f));
     const int grid = (rendered ? render_grids : photo_grids)[roll_index(d, 10)];
     mosaic->object_count = 0;
-    ad_box tile = {0};
+    ad_box tile = {};
     for (int row = 1; row <= grid; row++, tile.top += tile.height) {
         tile.height = draw_cut(d, row, grid, mosaic->image.height) - tile.top;
         tile.left = 0;

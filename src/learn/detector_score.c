@@ -53,13 +53,13 @@ ad_status ad_tally_image(ad_box_tally *tally, const ad_object *objects, int coun
     }
     for (int i = 0; i < count; i++) {
         if (!objects[i].optional) {
-            tally->marks[tally->count++] = (ad_mark){objects[i].class_index, INFINITY, {0}};
+            tally->marks[tally->count++] = (ad_mark){objects[i].class_index, INFINITY, {}};
         }
     }
-    bool claimed[OVERLAPS][AD_MAX_OBJECTS] = {0};
+    bool claimed[OVERLAPS][AD_MAX_OBJECTS] = {};
     for (int i = 0; i < found.count && i < MOST_DETECTIONS; i++) {
         ad_mark *mark = &tally->marks[tally->count++];
-        *mark = (ad_mark){found.items[i].class_index, found.items[i].score, {0}};
+        *mark = (ad_mark){found.items[i].class_index, found.items[i].score, {}};
         for (int k = 0; k < OVERLAPS; k++) {
             mark->verdicts[k] =
                 judge(&found.items[i], 0.5f + 0.05f * k, objects, count, claimed[k]);
@@ -80,7 +80,7 @@ static int by_class_then_score(const void *first, const void *second) {
 
 // Each right detection counts at the best precision reached there or at any higher recall.
 static double precision_sum(const ad_mark *sorted, size_t count, int overlap) {
-    size_t totals[EXCUSED + 1] = {0};
+    size_t totals[EXCUSED + 1] = {};
     for (size_t i = 0; i < count; i++) {
         totals[sorted[i].verdicts[overlap]]++;
     }
@@ -100,7 +100,7 @@ ad_detector_score ad_settle_tally(ad_box_tally *tally, float threshold) {
     if (marks) {
         qsort(tally->marks, tally->count, sizeof *marks, by_class_then_score);
     }
-    int classes = 0, confident[EXCUSED + 1] = {0};
+    int classes = 0, confident[EXCUSED + 1] = {};
     for (size_t first = 0, end = 0; marks && first < tally->count; first = end) {
         int objects = 0;
         for (; end < tally->count && marks[end].class_index == marks[first].class_index; end++) {
@@ -122,14 +122,14 @@ ad_detector_score ad_settle_tally(ad_box_tally *tally, float threshold) {
     score.precision = confident[RIGHT] / fmax(confident[RIGHT] + confident[WRONG], 1);
     score.recall = confident[RIGHT] / fmax(score.objects, 1);
     free(tally->marks);
-    *tally = (ad_box_tally){0};
+    *tally = (ad_box_tally){};
     return score;
 }
 
 ad_status ad_score_on_photos(const ad_detector_model *model, const ad_labelled_images *photos,
                              ad_detector_score *score, ad_error *error) {
-    ad_detector *detector = NULL;
-    ad_box_tally tally = {0};
+    ad_detector *detector = nullptr;
+    ad_box_tally tally = {};
     ad_status status = ad_detector_create(model, &detector, error);
     for (int i = 0; status == AD_OK && i < photos->count; i++) {
         const ad_labelled_image *photo = &photos->items[i];
@@ -159,7 +159,8 @@ static ad_status try_frame(const ad_render_trial *trial, int number, trial_state
         ad_free_scenery(&state->scenery);
         AD_TRY(ad_make_scenery(trial->seed + (index << 16), &state->scenery, error));
     }
-    ad_sample_request request = {trial->seed, index, 640, 480, trial->night, number % 5 != 4, NULL};
+    ad_sample_request request = {trial->seed,  index,           640,    480,
+                                 trial->night, number % 5 != 4, nullptr};
     if (trial->background_count && number % 2) {
         request.background = &trial->backgrounds[number / 2 % trial->background_count];
     }
@@ -176,7 +177,7 @@ static ad_status try_frame(const ad_render_trial *trial, int number, trial_state
 
 ad_status ad_score_on_renders(const ad_detector_model *model, const ad_render_trial *trial,
                               ad_render_scores *scores, ad_error *error) {
-    trial_state state = {0};
+    trial_state state = {};
     ad_status status = ad_detector_create(model, &state.detector, error);
     for (int number = 0; status == AD_OK && number < trial->frames; number++) {
         status = try_frame(trial, number, &state, error);

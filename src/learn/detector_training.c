@@ -60,7 +60,7 @@ static ad_status learn_shard(trainer *t, int shard, worker *w) {
         w->net.fixed_statistics = t->fixed_statistics;
     }
     const ad_mosaic_sources sources = {
-        t->training->renders ? ad_pool_frames(&t->pool) : (ad_labelled_images){0},
+        t->training->renders ? ad_pool_frames(&t->pool) : (ad_labelled_images){},
         t->training->photos,
     };
     dice d = dice_for(t->training->seed, (uint64_t)t->step * SHARDS + shard, DICE_MOSAIC);

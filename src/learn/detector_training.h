@@ -10,7 +10,7 @@
 enum { AD_DETECTOR_BATCH = 16 }; // mosaics in a step
 
 // Draws the parameters, then copies those of every layer that `start` has in the same shape. A
-// first layer for grey serves for colour, and the reverse. `start` may be NULL.
+// first layer for grey serves for colour, and the reverse. `start` may be nullptr.
 void ad_start_detector(ad_detector_model *model, const ad_detector_model *start, uint64_t seed);
 
 typedef struct ad_detector_training {

@@ -143,7 +143,7 @@ ad_status ad_prepare_cases(const ad_recovery_settings *settings, ad_recovery_cas
 }
 
 static ad_validation summarise(const ad_result *results, int count) {
-    ad_validation validation = {0};
+    ad_validation validation = {};
     double total_s = 0;
     for (int i = 0; i < count; i++) {
         if (results[i].steps == 0) {

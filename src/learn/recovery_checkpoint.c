@@ -30,7 +30,7 @@ static void write_settings(FILE *stream, const ad_setting *group, const void *se
 }
 
 char *ad_training_origin(const ad_recovery_settings *settings, uint64_t seed) {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     if (stream) {
@@ -65,11 +65,11 @@ static void own_tensors(const ad_training *training, ad_tensor tensors[OWN_TENSO
     const size_t weights = (sizeof record->best - offsetof(ad_policy, weights1)) / sizeof(float);
     const ad_tensor own[OWN_TENSORS] = {
         {"tally", AD_F64, 1, {DOUBLES_IN(ad_training_tally)}, &record->tally},
-        {"points", AD_I32, 0, {0}, &record->point_count},
+        {"points", AD_I32, 0, {}, &record->point_count},
         {"curve", AD_F64, 2, {AD_MAX_VALIDATIONS, DOUBLES_IN(ad_curve_point)}, record->curve},
         {"best.weights", AD_F32, 1, {weights}, record->best.weights1},
         {"best.stability", AD_F64, 1, {DOUBLES_IN(ad_stability)}, &record->stability},
-        {"next_episode", AD_U64, 0, {0}, &flights->next_episode},
+        {"next_episode", AD_U64, 0, {}, &flights->next_episode},
         {"histories",
          AD_U64,
          2,

@@ -4,7 +4,7 @@
 
 #include "learn/recovery_training.h"
 
-// The seed and every setting that training depends on, one "key: value" to a line. NULL without
+// The seed and every setting that training depends on, one "key: value" to a line. nullptr without
 // memory; release with free().
 char *ad_training_origin(const ad_recovery_settings *settings, uint64_t seed);
 

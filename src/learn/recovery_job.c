@@ -31,7 +31,7 @@ static ad_status start_afresh(training_run *run, ad_error *error) {
     const ad_training_job *job = run->job;
     const int threads = job->threads ? job->threads : omp_get_max_threads();
     ad_training_destroy(run->training);
-    run->training = NULL;
+    run->training = nullptr;
     return ad_training_create(job->settings, job->seed, threads, &run->training, error);
 }
 
@@ -128,7 +128,7 @@ static ad_status run_job(training_run *run, ad_training_outcome *outcome, ad_err
 
 ad_status ad_train_policy(const ad_training_job *job, ad_training_outcome *outcome,
                           ad_error *error) {
-    *outcome = (ad_training_outcome){0};
+    *outcome = (ad_training_outcome){};
     AD_TRY(check_writable(job->paths.policy, error));
     training_run run = {.job = job, .origin = ad_training_origin(job->settings, job->seed)};
     const ad_status status = run.origin ? run_job(&run, outcome, error) : AD_OUT_OF_MEMORY(error);

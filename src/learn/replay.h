@@ -4,7 +4,6 @@
 
 #include "aerodock/status.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -105,7 +105,7 @@ static ad_status init_worker(const ad_sac *sac, ad_sac_worker *w, ad_error *erro
         {&w->action_gradients[0], s->actions},
         {&w->action_gradients[1], s->actions},
     };
-    size_t starts[sizeof parts / sizeof *parts + 1] = {0};
+    size_t starts[sizeof parts / sizeof *parts + 1] = {};
     const size_t count = sizeof parts / sizeof *parts;
     for (size_t i = 0; i < count; i++) {
         starts[i + 1] = starts[i] + rows * parts[i].features;

@@ -22,8 +22,8 @@ static ad_tensor per_parameter(const char *name, const ad_mlp *net, const float 
 void ad_sac_state(const ad_sac *sac, ad_tensor tensors[AD_SAC_STATE_COUNT]) {
     const ad_replay *replay = &sac->replay;
     const ad_tensor state[] = {
-        [VERSION] = {"sac.format_version", AD_U64, 0, {0}, &FORMAT_VERSION},
-        [ADDED] = {"sac.replay.added", AD_U64, 0, {0}, &replay->added},
+        [VERSION] = {"sac.format_version", AD_U64, 0, {}, &FORMAT_VERSION},
+        [ADDED] = {"sac.replay.added", AD_U64, 0, {}, &replay->added},
         {"sac.counters", AD_U64, 1, {3}, &sac->counters},
         {"sac.temperature", AD_F32, 1, {3}, &sac->temperature},
         LEARNER("sac.actor", sac->actor),
@@ -33,7 +33,7 @@ void ad_sac_state(const ad_sac *sac, ad_tensor tensors[AD_SAC_STATE_COUNT]) {
         per_parameter("sac.target1", &sac->targets[1], sac->targets[1].parameters),
         {"sac.replay.rows", AD_F32, 2, {ad_replay_size(replay), replay->width}, replay->rows},
     };
-    _Static_assert(sizeof state == AD_SAC_STATE_COUNT * sizeof *state, "update the count");
+    static_assert(sizeof state == AD_SAC_STATE_COUNT * sizeof *state, "update the count");
     memcpy(tensors, state, sizeof state);
 }
 

@@ -103,7 +103,7 @@ void ad_sac_actor_gradient(void *agent, int number, int worker) {
 }
 
 static ad_sac_report report_of(const ad_sac *sac) {
-    ad_sac_shard total = {0};
+    ad_sac_shard total = {};
     for (int i = 0; i < sac->shard_count; i++) {
         total.critic_loss += sac->shards[i].critic_loss;
         total.actor_loss += sac->shards[i].actor_loss;

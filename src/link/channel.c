@@ -41,7 +41,7 @@ static bool heed(ad_channel *channel, uint8_t framing, const mavlink_message_t *
     if (framing != MAVLINK_FRAMING_OK) {
         // A message that is newer than our headers has a checksum that we cannot work out.
         counts->corrupt +=
-            framing == MAVLINK_FRAMING_BAD_CRC && mavlink_get_msg_entry(packet->msgid) != NULL;
+            framing == MAVLINK_FRAMING_BAD_CRC && mavlink_get_msg_entry(packet->msgid) != nullptr;
         counts->badly_signed += framing == MAVLINK_FRAMING_BAD_SIGNATURE;
         return false;
     }
@@ -64,7 +64,7 @@ bool ad_receive(ad_channel *channel, mavlink_message_t *packet) {
         while (channel->used < channel->filled) {
             const uint8_t framing =
                 mavlink_frame_char_buffer(&channel->partial, &channel->reading,
-                                          channel->bytes[channel->used++], packet, NULL);
+                                          channel->bytes[channel->used++], packet, nullptr);
             if (framing != MAVLINK_FRAMING_INCOMPLETE && heed(channel, framing, packet)) {
                 return true;
             }

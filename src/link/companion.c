@@ -55,9 +55,9 @@ static void send_heartbeat(const ad_companion *c, const ad_telemetry *to) {
 }
 
 static void do_chores(ad_companion *c, int64_t now_us) {
-    static const int uav_rates_hz[AD_TOPICS] = {
-        [AD_HEARTBEAT] = 20,       [AD_ATTITUDE] = 50, [AD_LOCAL_POSITION] = 50,
-        [AD_GLOBAL_POSITION] = 20, [AD_THRUST] = 25,   [AD_LANDED_STATE] = 25};
+    static const int uav_rates_hz[AD_TOPICS] = {[AD_HEARTBEAT] = 20,      [AD_ATTITUDE] = 50,
+                                                [AD_LOCAL_POSITION] = 50, [AD_GLOBAL_POSITION] = 20,
+                                                [AD_THRUST] = 25,         [AD_LANDED_STATE] = 25};
     static const int platform_rates_hz[AD_TOPICS] = {[AD_GLOBAL_POSITION] = 10};
     const bool each_second = c->chores++ % CHORES_PER_SECOND == 0;
     c->chores_us = now_us + CHORES_US;
@@ -138,10 +138,10 @@ static const char *what_guiding_lacks(const ad_companion *c, int64_t now_us) {
     if (c->needs_sticks) {
         return "the pilot to fly by the sticks";
     }
-    return c->on_deck || (uav->armed && !uav->says_landed) ? NULL : "the pilot to take off";
+    return c->on_deck || (uav->armed && !uav->says_landed) ? nullptr : "the pilot to take off";
 }
 
-// NULL if nothing.
+// nullptr if nothing.
 static const char *what_it_lacks(const ad_companion *c, int64_t now_us) {
     if (is_quiet(&c->uav, AD_HEARTBEAT, heartbeat_limit_s, now_us)) {
         return "the autopilot's heartbeat";
@@ -162,7 +162,7 @@ static const char *what_it_lacks(const ad_companion *c, int64_t now_us) {
     if (camera_is_quiet(c, now_us)) {
         return "camera frames";
     }
-    return c->only_reports ? NULL : what_guiding_lacks(c, now_us);
+    return c->only_reports ? nullptr : what_guiding_lacks(c, now_us);
 }
 
 // PX4 says that it is flying as soon as it is armed on a fast deck, so only distance tells that the

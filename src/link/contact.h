@@ -4,7 +4,6 @@
 #define AD_LINK_CONTACT_H
 
 #include <math.h>
-#include <stdbool.h>
 
 // Taken while the autopilot is being told to descend briskly.
 typedef struct ad_contact_signs {

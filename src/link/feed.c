@@ -6,7 +6,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-_Static_assert(sizeof(ad_feed_record) == 48, "the record has no padding");
+static_assert(sizeof(ad_feed_record) == 48, "the record has no padding");
 
 // A side that stays silent for this long counts as gone.
 enum { PATIENCE_S = 120 };
@@ -20,7 +20,7 @@ static void make_patient(int fd) {
 
 bool ad_accept_feed(ad_port *port, int timeout_ms) {
     ad_await_port(port, timeout_ms);
-    port->fd = accept4(port->listener, NULL, NULL, SOCK_CLOEXEC);
+    port->fd = accept4(port->listener, nullptr, nullptr, SOCK_CLOEXEC);
     if (port->fd >= 0) {
         make_patient(port->fd);
     }
@@ -66,11 +66,11 @@ bool ad_write_feed(ad_port *port, const ad_feed_record *record, const ad_image *
 }
 
 bool ad_write_feed_answer(ad_port *port) {
-    return transfer(port->fd, &(char){0}, 1, true);
+    return transfer(port->fd, &(char){}, 1, true);
 }
 
 bool ad_read_feed_answer(ad_port *port) {
-    return transfer(port->fd, &(char){0}, 1, false);
+    return transfer(port->fd, &(char){}, 1, false);
 }
 
 ad_status ad_read_feed(ad_port *port, ad_feed_record *record, ad_image *frame, bool *ended,

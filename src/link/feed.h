@@ -29,7 +29,7 @@ bool ad_accept_feed(ad_port *port, int timeout_ms);
 // Connects to the simulator, trying for a few seconds.
 ad_status ad_connect_feed(const char *url, ad_port *port, ad_error *error);
 
-// These wait for the other side, and return false once it has gone. `frame` may be NULL.
+// These wait for the other side, and return false once it has gone. `frame` may be nullptr.
 bool ad_write_feed(ad_port *port, const ad_feed_record *record, const ad_image *frame);
 
 // In lockstep, one byte answers each record once everything up to its time has been done.

@@ -50,12 +50,12 @@ static const ad_parameter_rule px4_guiding[] = {
     {"NAV_DLL_ACT", AD_BETWEEN, 0, 2, .advised = 1, .why = lands_on_platform},
     {"EKF2_GPS_CHECK", AD_BITS_CLEAR, .bits = BIT(5) | BIT(6) | BIT(7) | BIT(8),
      .why = "on a moving deck it will refuse to arm, for GPS drift", .only_warns = true},
-    {0},
+    {},
 };
 
 static const ad_parameter_rule px4_target[] = {
     {"EKF2_RNG_CTRL", AD_BETWEEN, 0, 0, .advised = 0, .why = steps_at_edge},
-    {0},
+    {},
 };
 
 static const ad_parameter_rule arducopter_guiding[] = {
@@ -70,7 +70,7 @@ static const ad_parameter_rule arducopter_guiding[] = {
     {"FS_GCS_ENABLE", AD_NONE_OF, .bits = BIT(4) | BIT(5) | BIT(7), .advised = 1,
      .why = lands_on_platform},
     {"FS_EKF_ACTION", AD_NONE_OF, .bits = BIT(1) | BIT(3), .advised = 2, .why = lands_on_platform},
-    {0},
+    {},
 };
 
 static const ad_parameter_rule arducopter_target[] = {
@@ -78,7 +78,7 @@ static const ad_parameter_rule arducopter_target[] = {
     {"PLND_TYPE", AD_BETWEEN, 1, 1, .advised = 1, .why = "it does not listen to LANDING_TARGET"},
     {"PLND_OPTIONS", AD_BITS_SET, .bits = BIT(0), .why = "it would land behind a moving pad"},
     {"EK3_RNG_USE_HGT", AD_BETWEEN, -1, 0, .advised = -1, .why = steps_at_edge},
-    {0},
+    {},
 };
 
 const ad_firmware ad_px4 = {
@@ -110,7 +110,7 @@ const ad_firmware *ad_firmware_of(const mavlink_heartbeat_t *heartbeat) {
         return &ad_px4;
     }
     return multirotor && heartbeat->autopilot == MAV_AUTOPILOT_ARDUPILOTMEGA ? &ad_arducopter
-                                                                             : NULL;
+                                                                             : nullptr;
 }
 
 void ad_send_mode(ad_channel *channel, uint8_t system, ad_mode mode) {

@@ -12,7 +12,7 @@ typedef enum ad_mode_kind {
 
 typedef enum ad_rule_test { AD_BETWEEN, AD_NONE_OF, AD_BITS_SET, AD_BITS_CLEAR } ad_rule_test;
 
-// A table of rules ends with a NULL name.
+// A table of rules ends with a nullptr name.
 typedef struct ad_parameter_rule {
     const char *name;
     ad_rule_test test;
@@ -37,7 +37,7 @@ typedef struct ad_firmware {
 
 extern const ad_firmware ad_px4, ad_arducopter;
 
-// NULL unless the heartbeat is a multirotor's that runs one of the two.
+// nullptr unless the heartbeat is a multirotor's that runs one of the two.
 const ad_firmware *ad_firmware_of(const mavlink_heartbeat_t *heartbeat);
 
 void ad_send_mode(ad_channel *channel, uint8_t system, ad_mode mode);

@@ -7,7 +7,7 @@ static const float lift_mps = 1, lifted_m = 0.6f, station_height_m = 3;
 static void enter(ad_guide *guide, ad_stage stage) {
     guide->stage = stage;
     guide->in_stage_s = 0;
-    guide->contact = (ad_contact_watch){0};
+    guide->contact = (ad_contact_watch){};
     guide->aside = vec3_zero();
 }
 

@@ -52,7 +52,7 @@ const char *ad_missing_parameter(const ad_parameter_check *check) {
             return check->rules[i].name;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 // `value` itself, if it is safe.

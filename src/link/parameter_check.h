@@ -8,7 +8,7 @@ enum { AD_MAX_RULES = 16 };
 
 typedef struct ad_parameter_check {
     const ad_firmware *firmware;
-    const ad_parameter_rule *rules; // NULL until the firmware is known
+    const ad_parameter_rule *rules; // nullptr until the firmware is known
     float values[AD_MAX_RULES];
     bool known[AD_MAX_RULES];
     int next;
@@ -21,7 +21,7 @@ void ad_ask_parameters(ad_parameter_check *check, ad_channel *channel, uint8_t s
 // False if the value is absurd.
 bool ad_take_parameter(ad_parameter_check *check, const mavlink_message_t *packet);
 
-// NULL once all have been read.
+// nullptr once all have been read.
 const char *ad_missing_parameter(const ad_parameter_check *check);
 
 // Writes a line, with the value to set, for each that breaks a rule that refuses, or else for each

@@ -58,8 +58,8 @@ static ad_status parse_address(const char *text, ad_port *port, ad_error *error)
     if (!ad_parse_whole(colon ? colon + 1 : text, 1, UINT16_MAX, &number)) {
         return AD_FAIL(error, AD_BAD_INPUT, "expected a port from 1 to 65535 at its end");
     }
-    struct addrinfo *found = NULL;
-    const int code = getaddrinfo(host, NULL, &(struct addrinfo){.ai_family = AF_INET}, &found);
+    struct addrinfo *found = nullptr;
+    const int code = getaddrinfo(host, nullptr, &(struct addrinfo){.ai_family = AF_INET}, &found);
     if (code != 0) {
         return AD_FAIL(error, AD_BAD_INPUT, "%s: %s", host, gai_strerror(code));
     }
@@ -159,7 +159,7 @@ void ad_close_port(ad_port *port) {
 
 static void reopen(ad_port *port) {
     if (port->kind == AD_TCP_IN) {
-        port->fd = accept4(port->listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+        port->fd = accept4(port->listener, nullptr, nullptr, SOCK_NONBLOCK | SOCK_CLOEXEC);
     } else if (ad_now_us() >= port->retry_us) {
         port->retry_us = ad_now_us() + RETRY_US;
         if (!open_device(port)) {
@@ -187,7 +187,7 @@ size_t ad_read_port(ad_port *port, void *bytes, size_t size) {
 
 void ad_write_port(ad_port *port, const void *bytes, size_t size, const struct sockaddr_in *to) {
     if (port->kind == AD_SERIAL) {
-        __attribute__((unused)) const ssize_t written = write(port->fd, bytes, size);
+        [[maybe_unused]] const ssize_t written = write(port->fd, bytes, size);
     } else if (port->kind != AD_UDP_IN) {
         send(port->fd, bytes, size, MSG_NOSIGNAL);
     } else if (to->sin_port != 0) {

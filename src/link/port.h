@@ -6,7 +6,6 @@
 
 #include <limits.h>
 #include <netinet/in.h>
-#include <stdbool.h>
 
 typedef enum ad_port_kind { AD_UDP_IN, AD_UDP_OUT, AD_TCP_IN, AD_TCP_OUT, AD_SERIAL } ad_port_kind;
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-// A table ends with a NULL name.
+// A table ends with a nullptr name.
 typedef struct parameter {
     const char *name;
     double value;
@@ -69,7 +69,7 @@ static tuning tuning_of(const ad_airframe *frame) {
     const double span = throttle_line(frame, 1) - slowest;
     const double range_n = frame->thrust_coefficient * span * (span + 2 * slowest);
     const double hover_n = frame->mass_kg * AD_GRAVITY_MPS2 / frame->rotor_count;
-    double levers_m[3] = {0};
+    double levers_m[3] = {};
     for (int i = 0; i < frame->rotor_count; i++) {
         levers_m[0] += fabsf(frame->rotors[i].y_m);
         levers_m[1] += fabsf(frame->rotors[i].x_m);
@@ -135,7 +135,7 @@ static void write_arducopter(FILE *stream, const ad_sitl_setup *setup) {
         {"RC1_MIN", 1000}, {"RC2_MIN", 1000}, {"RC3_MIN", 1000}, {"RC4_MIN", 1000},
         {"FLTMODE_CH", 0}, {"FS_THR_ENABLE", 0}, {"LOG_BACKEND_TYPE", 0}, {"TERRAIN_ENABLE", 0},
         {"SERIAL1_BAUD", 921}, {"SERIAL2_PROTOCOL", -1},
-        {0},
+        {},
     };
     // clang-format on
     write_table(stream, setup, table);
@@ -159,7 +159,7 @@ static void write_px4(FILE *stream, const ad_sitl_setup *setup) {
         {"EKF2_REQ_GPS_H", 0.5},
         // There is no radio, power module or load monitor.
         {"COM_RC_IN_MODE", 4}, {"CBRK_SUPPLY_CHK", 894281}, {"COM_CPU_MAX", -1}, {"COM_RAM_MAX", -1},
-        {0},
+        {},
     };
     // clang-format on
     write_table(stream, setup, table);

@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 
-static const char *const modes[] = {"model", "rendered", NULL};
-static const char *const lights[] = {"day", "night", NULL};
+static const char *const modes[] = {"model", "rendered", nullptr};
+static const char *const lights[] = {"day", "night", nullptr};
 
 const ad_param ad_camera_params[] = {
     AD_CHOICE(ad_camera_settings, mode, modes,
@@ -27,7 +27,7 @@ const ad_param ad_camera_params[] = {
               "rendered: the lens's radial term, OpenCV's k1"),
     AD_PATH(ad_camera_settings, detector,
             "rendered: weights from train-detector; empty for the shipped ones"),
-    {0},
+    {},
 };
 
 ad_camera_settings ad_camera_defaults(void) {

@@ -24,7 +24,7 @@ const ad_param ad_landing_fault_params[] = {
     AD_NUMBER(ad_landing_faults, link_outage_s, 0, 3600, "no report arrives for this long"),
     AD_NUMBERS(ad_landing_faults, gnss_jump_m, -100, 100,
                "the disagreement steps by this, as when an autopilot's estimate resets"),
-    {0},
+    {},
 };
 
 ad_landing_faults ad_no_landing_faults(void) {

@@ -7,37 +7,37 @@
 
 // landing_start.h, landing_judge.h and landing_trace.h fill these tables' columns in this order.
 static const ad_column starts[] = {
-    {"start_offset_x_m", "pad minus UAV, forward", NULL},
-    {"start_offset_y_m", "pad minus UAV, left", NULL},
-    {"start_offset_z_m", "pad minus UAV, up", NULL},
-    {"start_carrier_heading_rad", "the platform's heading", NULL},
-    {"start_heading_rad", "the UAV's heading", NULL},
-    {"start_wind_towards_rad", "where the wind blows to", NULL},
-    {"start_mass_factor", "the UAV's true mass, over the one that it assumes", NULL},
-    {"start_inertia_factor", "the same for its inertia", NULL},
-    {"start_motor_lag_factor", "the same for its motors' lag", NULL},
-    {"start_gnss_x_m", "error of the platform's GNSS position against the UAV's, along x", NULL},
-    {"start_gnss_y_m", "the same along y", NULL},
-    {"start_gnss_z_m", "the same upwards", NULL},
-    {0},
+    {"start_offset_x_m", "pad minus UAV, forward", nullptr},
+    {"start_offset_y_m", "pad minus UAV, left", nullptr},
+    {"start_offset_z_m", "pad minus UAV, up", nullptr},
+    {"start_carrier_heading_rad", "the platform's heading", nullptr},
+    {"start_heading_rad", "the UAV's heading", nullptr},
+    {"start_wind_towards_rad", "where the wind blows to", nullptr},
+    {"start_mass_factor", "the UAV's true mass, over the one that it assumes", nullptr},
+    {"start_inertia_factor", "the same for its inertia", nullptr},
+    {"start_motor_lag_factor", "the same for its motors' lag", nullptr},
+    {"start_gnss_x_m", "error of the platform's GNSS position against the UAV's, along x", nullptr},
+    {"start_gnss_y_m", "the same along y", nullptr},
+    {"start_gnss_z_m", "the same upwards", nullptr},
+    {},
 };
 
 static const ad_column metrics[] = {
-    {"time_s", "time to the last touchdown", NULL},
-    {"touchdown_error_m", "distance from the pad's centre at that moment", NULL},
-    {"sink_mps", "fastest sink onto the deck at any touchdown", NULL},
-    {"slide_mps", "fastest speed across the deck at any touchdown", NULL},
-    {"tilt_rad", "largest tilt to the deck at any touchdown", NULL},
-    {"rest_error_m", "distance from the pad's centre at the end", NULL},
-    {"go_arounds", "approaches given up", NULL},
-    {"filter_share", "share of the steps in flight at which the safety filter acted", NULL},
-    {"min_clearance_m", "least distance from an obstacle or another UAV, up to 100 m", NULL},
-    {"alarm", "at the end: " ALARMS, NULL},
-    {0},
+    {"time_s", "time to the last touchdown", nullptr},
+    {"touchdown_error_m", "distance from the pad's centre at that moment", nullptr},
+    {"sink_mps", "fastest sink onto the deck at any touchdown", nullptr},
+    {"slide_mps", "fastest speed across the deck at any touchdown", nullptr},
+    {"tilt_rad", "largest tilt to the deck at any touchdown", nullptr},
+    {"rest_error_m", "distance from the pad's centre at the end", nullptr},
+    {"go_arounds", "approaches given up", nullptr},
+    {"filter_share", "share of the steps in flight at which the safety filter acted", nullptr},
+    {"min_clearance_m", "least distance from an obstacle or another UAV, up to 100 m", nullptr},
+    {"alarm", "at the end: " ALARMS, nullptr},
+    {},
 };
 
 static const ad_column trace[] = {
-    {"t_s", "time", NULL},
+    {"t_s", "time", nullptr},
     {"x_m", "the UAV's centre ahead of the pad", "Position in the deck's frame (m)"},
     {"y_m", "to the pad's left", "Position in the deck's frame (m)"},
     {"z_m", "above the pad", "Position in the deck's frame (m)"},
@@ -46,7 +46,7 @@ static const ad_column trace[] = {
     {"vz_mps", "upwards", "Velocity over the deck (m/s)"},
     {"roll_rad", "the UAV's roll", "Tilt (rad)"},
     {"pitch_rad", "its pitch", "Tilt (rad)"},
-    {"yaw_rad", "its heading", NULL},
+    {"yaw_rad", "its heading", nullptr},
     {"throttle", "its mean throttle", "Throttle"},
     {"phase",
      "0 rendezvous, 1 align, 2 descend, 3 touch down, 4 secure, 5 go around, 6 take off, 7 stand "
@@ -54,20 +54,20 @@ static const ad_column trace[] = {
      "Phase"},
     {"alarm", ALARMS, "Phase"},
     {"filtered", "1 where the safety filter acted", "Phase"},
-    {"clearance_m", "from obstacles and other UAVs, up to 100 m", NULL},
+    {"clearance_m", "from obstacles and other UAVs, up to 100 m", nullptr},
     {"estimate_error_m", "how far its estimate of the pad's position is off", "Estimate (m)"},
     {"estimate_sigma_m", "how far the filter expects it to be off", "Estimate (m)"},
     {"unseen_s", "time since the camera last gave the pad, up to 10 s", "Pad unseen (s)"},
     {"downwash_n", "force of its downwash on the platform", "Load on the platform (N)"},
     {"contact_n", "force of its feet on the deck", "Load on the platform (N)"},
-    {"carrier_x_m", "the platform over the ground, along x", NULL},
-    {"carrier_y_m", "along y", NULL},
+    {"carrier_x_m", "the platform over the ground, along x", nullptr},
+    {"carrier_y_m", "along y", nullptr},
     {"carrier_z_m", "its altitude", "The platform's altitude (m)"},
     {"carrier_roll_rad", "its roll", "Tilt (rad)"},
     {"carrier_pitch_rad", "its pitch", "Tilt (rad)"},
-    {"carrier_yaw_rad", "its heading", NULL},
+    {"carrier_yaw_rad", "its heading", nullptr},
     {"carrier_throttle", "its mean throttle", "Throttle"},
-    {0},
+    {},
 };
 
 static void defaults(void *settings) {
@@ -85,7 +85,7 @@ static ad_status prepare(const void *settings, const ad_assets *assets, void *to
 
 static ad_solo_flight *solo_flight(const void *model) {
     const ad_camera_mode mode = ((const ad_landing_model *)model)->settings.camera.mode;
-    return mode == AD_CAMERA_RENDERED ? ad_fly_rendered_landings : NULL;
+    return mode == AD_CAMERA_RENDERED ? ad_fly_rendered_landings : nullptr;
 }
 
 static const ad_gain_range *gains(const void *settings) {

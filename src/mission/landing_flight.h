@@ -131,7 +131,7 @@ AD_INLINE void follow_platform(const ad_landing_model *model, landing_state *sta
     advance_circuit(&model->circuit, model->settings.step_s, &state->circuit, moved);
 }
 
-// Returns a bit for each lane that has ended. `eye` and `tracer` may be NULL.
+// Returns a bit for each lane that has ended. `eye` and `tracer` may be nullptr.
 AD_INLINE uint32_t landing_fly_block(const ad_landing_model *restrict model,
                                      landing_state *restrict state, const landing_eye *eye,
                                      const ad_tracer *tracer) {

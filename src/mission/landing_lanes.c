@@ -6,11 +6,10 @@ static void reset(const void *model, void *state, uint64_t seed, uint64_t first)
 }
 
 static uint32_t step(const void *model, void *state, const ad_tracer *tracer) {
-    return landing_fly_block(model, state, NULL, tracer);
+    return landing_fly_block(model, state, nullptr, tracer);
 }
 
-static void result(__attribute__((unused)) const void *model, const void *state, int lane,
-                   ad_result *to) {
+static void result([[maybe_unused]] const void *model, const void *state, int lane, ad_result *to) {
     landing_result(state, lane, to);
 }
 

@@ -5,7 +5,7 @@
 
 ad_status ad_fly_rendered_landings(const void *model, uint64_t seed, uint64_t first, size_t count,
                                    const ad_tracer *tracer, ad_result *results, ad_error *error) {
-    ad_rendered_camera *camera = NULL;
+    ad_rendered_camera *camera = nullptr;
     AD_TRY(ad_rendered_camera_create(model, &camera, error));
     const landing_eye eye = {ad_rendered_camera_look, camera};
     for (size_t i = 0; i < count; i++) {

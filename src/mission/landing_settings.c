@@ -11,7 +11,7 @@ static const ad_param carrier[] = {
     AD_NUMBER(ad_landing_carrier, altitude_m, 3, 300, "above the ground"),
     AD_MULTIROTOR_ROWS,
     AD_GROUP(ad_landing_carrier, control, ad_autopilot_params, "the platform's own autopilot"),
-    {0},
+    {},
 };
 
 static const ad_param deck[] = {
@@ -24,7 +24,7 @@ static const ad_param deck[] = {
     AD_NUMBER(ad_landing_deck, keep_out_margin_m, 0, 5,
               "how far a keep-out zone reaches beyond each of the platform's rotors"),
     AD_NUMBER(ad_landing_deck, keep_out_height_m, 0, 5, "and how far above and below"),
-    {0},
+    {},
 };
 
 static const ad_param uav[] = {
@@ -32,7 +32,7 @@ static const ad_param uav[] = {
     AD_NUMBERS(ad_landing_uav, foot_offset_m, 0.01f, 10,
                "its four feet are this far forward or aft, and left or right"),
     AD_NUMBER(ad_landing_uav, leg_m, 0.01f, 5, "and this far below its centre of mass"),
-    {0},
+    {},
 };
 
 static const ad_param approach[] = {
@@ -47,7 +47,7 @@ static const ad_param approach[] = {
     AD_NUMBER(ad_landing_approach, touchdown_mps, 0.1f, 3, "sink rate from the gate to the deck"),
     AD_NUMBER(ad_landing_approach, search_radius_m, 0, 200,
               "how far it looks for a pad that is not where GNSS says"),
-    {0},
+    {},
 };
 
 static const ad_param sensors[] = {
@@ -60,7 +60,7 @@ static const ad_param sensors[] = {
     AD_NUMBER(ad_landing_sensors, report_rate_hz, 0.1f, 1000,
               "how often the platform sends its position and velocity"),
     AD_NUMBER(ad_landing_sensors, report_latency_s, 0, 2, "how late they arrive"),
-    {0},
+    {},
 };
 
 static const ad_param touchdown[] = {
@@ -69,7 +69,7 @@ static const ad_param touchdown[] = {
     AD_NUMBER(ad_landing_limits, slide_mps, 0.01f, 10, "fastest slide at any contact"),
     AD_NUMBER(ad_landing_limits, tilt_deg, 0.1f, 60, "largest tilt to the deck at any contact"),
     AD_NUMBER(ad_landing_limits, hold_s, 0.1f, 600, "how long it must stay after its motors stop"),
-    {0},
+    {},
 };
 
 static const ad_param fleet[] = {
@@ -78,7 +78,7 @@ static const ad_param fleet[] = {
             "each starts on its pad, not at start.offset_m, and flies out before it lands"),
     AD_NUMBER(ad_landing_fleet, distance_m, 1, 2000, "how far out, from the moving pad"),
     AD_INTEGER(ad_landing_fleet, traced, 1, AD_MAX_UAVS, "which UAV trace.csv follows"),
-    {0},
+    {},
 };
 
 static const ad_param safety[] = {
@@ -88,7 +88,7 @@ static const ad_param safety[] = {
               "kept from other UAVs and obstacles, beyond the uncertainty of positions"),
     AD_FLAG(ad_landing_safety, camera_check,
             "refuses to descend if the camera is turned or the pad is not its stated size"),
-    {0},
+    {},
 };
 
 const ad_param ad_landing_params[] = {
@@ -113,7 +113,7 @@ const ad_param ad_landing_params[] = {
                  "fixed to the ground, in its axes, from under the platform's start"),
     AD_GROUP(ad_landing_settings, faults, ad_landing_fault_params,
              "what goes wrong, unknown to the UAV"),
-    {0},
+    {},
 };
 
 static ad_multirotor_design platform_hexacopter(void) {

@@ -10,7 +10,7 @@ enum { WIDEST = 16, ALIGNMENT = 4 * WIDEST };
 void *ad_new_states(const ad_kernel *kernel, size_t count) {
     const size_t size = (kernel->state_size * count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     void *states = aligned_alloc(ALIGNMENT, size);
-    return states ? memset(states, 0, size) : NULL;
+    return states ? memset(states, 0, size) : nullptr;
 }
 
 void ad_copy_lane(const ad_kernel *kernel, void *to, int to_lane, const void *from, int from_lane) {
@@ -60,7 +60,8 @@ ad_status ad_fly_episodes(const ad_kernel *kernel, const void *model, uint64_t s
     uint32_t busy = (1U << (count < lanes ? count : lanes)) - 1;
     kernel->reset(model, flying, seed, first);
     while (busy) {
-        for (uint32_t ended = kernel->step(model, flying, NULL) & busy; ended; ended &= ended - 1) {
+        for (uint32_t ended = kernel->step(model, flying, nullptr) & busy; ended;
+             ended &= ended - 1) {
             const int lane = __builtin_ctz(ended);
             kernel->result(model, flying, lane, &results[episode_in[lane]]);
             if (next >= count) {

@@ -19,11 +19,11 @@ typedef enum ad_outcome {
     AD_FLYING = AD_OUTCOME_COUNT,
 } ad_outcome;
 
-// A column of runs.csv or trace.csv. A table ends with a row whose name is NULL.
+// A column of runs.csv or trace.csv. A table ends with a row whose name is nullptr.
 typedef struct ad_column {
     const char *name;
     const char *help;
-    const char *plot; // trace columns with the same title share a plot in the report; NULL: none
+    const char *plot; // trace columns with the same title share a plot in the report; nullptr: none
 } ad_column;
 
 enum { AD_MAX_STARTS = 16, AD_MAX_METRICS = 12, AD_MAX_TRACE_COLUMNS = 64 };
@@ -50,10 +50,10 @@ typedef struct ad_kernel {
     void (*reset)(const void *model, void *state, uint64_t seed, uint64_t first);
     // Flies a block of steps, whose length depends on the model alone, and returns a bit for each
     // lane that has ended. An ended lane keeps its result however long it is stepped. `tracer` may
-    // be NULL, and is used only at one lane.
+    // be nullptr, and is used only at one lane.
     uint32_t (*step)(const void *model, void *state, const ad_tracer *tracer);
     void (*result)(const void *model, const void *state, int lane, ad_result *result);
-    // How much of the state, from its start, this model uses. NULL: all of it.
+    // How much of the state, from its start, this model uses. nullptr: all of it.
     size_t (*used_size)(const void *model);
 } ad_kernel;
 
@@ -64,11 +64,11 @@ typedef struct ad_assets {
     struct ad_scenery *scenery;
 } ad_assets;
 
-// Flies `count` episodes from `first`, one after another. `tracer` may be NULL.
+// Flies `count` episodes from `first`, one after another. `tracer` may be nullptr.
 typedef ad_status ad_solo_flight(const void *model, uint64_t seed, uint64_t first, size_t count,
                                  const ad_tracer *tracer, ad_result *results, ad_error *error);
 
-// A number that `tune` searches for, on a logarithmic scale. A table ends with a NULL key.
+// A number that `tune` searches for, on a logarithmic scale. A table ends with a nullptr key.
 typedef struct ad_gain_range {
     const char *key; // dotted; every element is searched when it holds several numbers
     float low, high;
@@ -88,22 +88,22 @@ typedef struct ad_mission {
     const ad_column *starts, *metrics, *trace;
     const ad_kernel *kernels[AD_WIDTH_COUNT];
     // For a model that lanes cannot fly, such as one with rendered frames: what flies it in place
-    // of the kernels. It may be NULL, or return NULL.
+    // of the kernels. It may be nullptr, or return nullptr.
     ad_solo_flight *(*solo_flight)(const void *model);
-    // For `tune`: the selected law's fixed gains (NULL if it has none), and the index of the
+    // For `tune`: the selected law's fixed gains (nullptr if it has none), and the index of the
     // metric to make small.
     const ad_gain_range *(*gains)(const void *settings);
     int cost_metric;
 } ad_mission;
 
 static inline ad_solo_flight *ad_solo_flight_of(const ad_mission *mission, const void *model) {
-    return mission->solo_flight ? mission->solo_flight(model) : NULL;
+    return mission->solo_flight ? mission->solo_flight(model) : nullptr;
 }
 
-// Every mission; ends with NULL.
+// Every mission; ends with nullptr.
 extern const ad_mission *const ad_missions[];
 
-// Flies one episode at one lane. `tracer` may be NULL.
+// Flies one episode at one lane. `tracer` may be nullptr.
 ad_status ad_fly_episode(const ad_mission *mission, const void *model, uint64_t seed,
                          uint64_t episode, const ad_tracer *tracer, ad_result *result,
                          ad_error *error);
@@ -112,7 +112,7 @@ ad_status ad_fly_episode(const ad_mission *mission, const void *model, uint64_t 
 ad_status ad_fly_episodes(const ad_kernel *kernel, const void *model, uint64_t seed, uint64_t first,
                           size_t count, ad_result *results, ad_error *error);
 
-// Room for `count` states of a kernel, aligned for its lanes; NULL without memory. Use free().
+// Room for `count` states of a kernel, aligned for its lanes; nullptr without memory. Use free().
 void *ad_new_states(const ad_kernel *kernel, size_t count);
 
 // Puts the episode in one lane of `from` into one lane of `to`.

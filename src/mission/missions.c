@@ -7,5 +7,5 @@ const ad_mission *const ad_missions[] = {
     &ad_recovery_mission,
     &ad_landing_mission,
     &ad_tracking_mission,
-    NULL,
+    nullptr,
 };

@@ -2,23 +2,23 @@
 
 #include <math.h>
 
-static const char *const spins[] = {"anticlockwise", "clockwise", NULL};
-static const char *const laws[] = {"pid", "rbf-pid", "geometric", NULL};
+static const char *const spins[] = {"anticlockwise", "clockwise", nullptr};
+static const char *const laws[] = {"pid", "rbf-pid", "geometric", nullptr};
 static const char *const bases[] = {"gaussian",     "thin-plate",           "cubic",
-                                    "multiquadric", "inverse-multiquadric", NULL};
+                                    "multiquadric", "inverse-multiquadric", nullptr};
 
 const ad_param ad_rotor_place_params[] = {
     AD_NUMBER(ad_rotor_place, x_m, -20, 20, "forward of the centre of mass"),
     AD_NUMBER(ad_rotor_place, y_m, -20, 20, "to its left"),
     AD_CHOICE(ad_rotor_place, spin, spins, "seen from above"),
-    {0},
+    {},
 };
 
 const ad_param ad_build_spread_params[] = {
     AD_NUMBER(ad_build_spread, mass, 0, 0.5f, "half-range, as a share of the mass"),
     AD_NUMBER(ad_build_spread, inertia, 0, 0.5f, "half-range, as a share of the inertia"),
     AD_NUMBER(ad_build_spread, motor_lag, 0, 0.5f, "half-range, as a share of the lag"),
-    {0},
+    {},
 };
 
 static const ad_param pid[] = {
@@ -30,7 +30,7 @@ static const ad_param pid[] = {
     AD_NUMBER(ad_pid_design, gain_scale, 0.01f, 100, "multiplies those three"),
     AD_NUMBER(ad_pid_design, position_gain_per_s, 0.01f, 20,
               "the velocity commanded for each metre of error", .word = "auto"),
-    {0},
+    {},
 };
 
 static const ad_param rbf[] = {
@@ -44,7 +44,7 @@ static const ad_param rbf[] = {
     AD_NUMBER(
         ad_rbf_design, max_gain_factor, 1, 100,
         "their upper bound; they also stop short of gains at which this vehicle would oscillate"),
-    {0},
+    {},
 };
 
 static const ad_param geometric[] = {
@@ -54,7 +54,7 @@ static const ad_param geometric[] = {
               .word = "auto"),
     AD_NUMBER(ad_geometric_design, observer_ratio, 0.05f, 20,
               "bandwidth of the disturbance observer, as a factor on those"),
-    {0},
+    {},
 };
 
 const ad_param ad_autopilot_params[] = {
@@ -67,7 +67,7 @@ const ad_param ad_autopilot_params[] = {
     AD_GROUP(ad_autopilot_design, pid, pid, "fixed gains of pid, and initial gains of rbf-pid"),
     AD_GROUP(ad_autopilot_design, rbf, rbf, "how rbf-pid adapts them"),
     AD_GROUP(ad_autopilot_design, geometric, geometric, "gains of geometric"),
-    {0},
+    {},
 };
 
 const ad_param ad_multirotor_wind_params[] = {
@@ -76,7 +76,7 @@ const ad_param ad_multirotor_wind_params[] = {
               "where it blows to, anticlockwise from the ground's x axis", .word = "any"),
     AD_CHOICE(ad_multirotor_wind, turbulence, ad_turbulence_names,
               "Dryden gusts, by the low-altitude form of MIL-F-8785C"),
-    {0},
+    {},
 };
 
 const ad_param ad_multirotor_start_params[] = {
@@ -87,12 +87,12 @@ const ad_param ad_multirotor_start_params[] = {
               "half-range of a turn of the offset about the vertical; 180 is any bearing"),
     AD_NUMBER(ad_multirotor_start, heading_deg, -360, 360,
               "the UAV's, anticlockwise from the ground's x axis; it keeps it", .word = "any"),
-    {0},
+    {},
 };
 
 const ad_param ad_multirotor_safety_params[] = {
     AD_FLAG(ad_multirotor_safety, filter, "the spiral passes no keep-out zone, so it never acts"),
-    {0},
+    {},
 };
 
 ad_multirotor_design ad_mission_quad(void) {
@@ -142,13 +142,13 @@ const ad_gain_range *ad_autopilot_gains(ad_control_law law) {
         {"control.pid.i", 3e-4f, 0.1f},
         {"control.pid.d", 0.01f, 5},
         {"control.pid.position_gain_per_s", 0.3f, 4},
-        {0},
+        {},
     };
     static const ad_gain_range geometric_gains[] = {
         {"control.geometric.level_radps", 0.5f, 6},
         {"control.geometric.vertical_radps", 0.5f, 10},
         {"control.geometric.observer_ratio", 0.3f, 6},
-        {0},
+        {},
     };
     return law == AD_LAW_GEOMETRIC ? geometric_gains : pid_gains;
 }

@@ -6,7 +6,7 @@ const ad_param ad_obstacle_params[] = {
     AD_NUMBERS(ad_obstacle, centre_m, -1e5f, 1e5f, "x, y and up"),
     AD_NUMBERS(ad_obstacle, size_m, 0, 1e5f, "the sides of a box about the centre; 0 for a sphere"),
     AD_NUMBER(ad_obstacle, radius_m, 0, 1e5f, "added all round the box"),
-    {0},
+    {},
 };
 
 ad_status ad_check_obstacles(const ad_obstacles *obstacles, ad_error *error) {

@@ -10,11 +10,14 @@ extern const ad_param ad_obstacle_params[];
 
 // The row for a member `ad_obstacles obstacles` of struct `S`. The help text names the frame.
 #define AD_OBSTACLES(S, text)                                                                      \
-    {                                                                                              \
-        .key = "obstacles", .type = AD_PARAM_LIST, .offset = offsetof(S, obstacles.list),          \
-        .fields = ad_obstacle_params, .count = AD_MAX_OBSTACLES, .stride = sizeof(ad_obstacle),    \
-        .length_offset = offsetof(S, obstacles.count), .help = (text)                              \
-    }
+    {.key = "obstacles",                                                                           \
+     .type = AD_PARAM_LIST,                                                                        \
+     .offset = offsetof(S, obstacles.list),                                                        \
+     .fields = ad_obstacle_params,                                                                 \
+     .count = AD_MAX_OBSTACLES,                                                                    \
+     .stride = sizeof(ad_obstacle),                                                                \
+     .length_offset = offsetof(S, obstacles.count),                                                \
+     .help = (text)}
 
 // Refuses an obstacle with no volume, which a UAV could cross between two steps.
 ad_status ad_check_obstacles(const ad_obstacles *obstacles, ad_error *error);

@@ -20,31 +20,32 @@ enum { BLOCK_STEPS = 50 };
 
 // recovery_lanes.c fills these three tables' columns in this order.
 static const ad_column starts[] = {
-    {"start_offset_x_m", "drogue minus UAV, forward", NULL},
-    {"start_offset_y_m", "drogue minus UAV, left", NULL},
-    {"start_offset_z_m", "drogue minus UAV, up", NULL},
-    {"start_speed_mps", "the UAV's airspeed", NULL},
-    {"start_gamma_rad", "its climb angle", NULL},
-    {"start_psi_rad", "its heading, from the carrier's", NULL},
-    {0},
+    {"start_offset_x_m", "drogue minus UAV, forward", nullptr},
+    {"start_offset_y_m", "drogue minus UAV, left", nullptr},
+    {"start_offset_z_m", "drogue minus UAV, up", nullptr},
+    {"start_speed_mps", "the UAV's airspeed", nullptr},
+    {"start_gamma_rad", "its climb angle", nullptr},
+    {"start_psi_rad", "its heading, from the carrier's", nullptr},
+    {},
 };
 
 static const ad_column metrics[] = {
-    {"time_s", "time to dock", NULL},
-    {"position_error_m", "final distance from the drogue", NULL},
-    {"velocity_error_mps", "final speed relative to the drogue", NULL},
-    {"gamma_error_rad", "size of the final difference in climb angle", NULL},
-    {"psi_error_rad", "size of the final difference in heading", NULL},
-    {"min_clearance_m", "closest approach to the hazard or an obstacle; negative inside it", NULL},
-    {"effort", "integral over time of the squared controls, each as a share of its limit", NULL},
-    {"passes", "approaches flown through the drogue's plane", NULL},
-    {"wave_offs", "approaches broken off short of it", NULL},
-    {"filter_share", "share of the time in which the safety filter changed the command", NULL},
-    {0},
+    {"time_s", "time to dock", nullptr},
+    {"position_error_m", "final distance from the drogue", nullptr},
+    {"velocity_error_mps", "final speed relative to the drogue", nullptr},
+    {"gamma_error_rad", "size of the final difference in climb angle", nullptr},
+    {"psi_error_rad", "size of the final difference in heading", nullptr},
+    {"min_clearance_m", "closest approach to the hazard or an obstacle; negative inside it",
+     nullptr},
+    {"effort", "integral over time of the squared controls, each as a share of its limit", nullptr},
+    {"passes", "approaches flown through the drogue's plane", nullptr},
+    {"wave_offs", "approaches broken off short of it", nullptr},
+    {"filter_share", "share of the time in which the safety filter changed the command", nullptr},
+    {},
 };
 
 static const ad_column trace[] = {
-    {"t_s", "time", NULL},
+    {"t_s", "time", nullptr},
     {"x_m", "the UAV ahead of the carrier", "Position in the carrier's frame (m)"},
     {"y_m", "the UAV to the carrier's left", "Position in the carrier's frame (m)"},
     {"z_m", "the UAV above the carrier", "Position in the carrier's frame (m)"},
@@ -63,12 +64,12 @@ static const ad_column trace[] = {
     {"repulsion_x_per_s", "repulsive gain in use, forward", "Repulsion (1/s)"},
     {"repulsion_y_per_s", "repulsive gain in use, left", "Repulsion (1/s)"},
     {"repulsion_z_per_s", "repulsive gain in use, up", "Repulsion (1/s)"},
-    {"drogue_x_m", "the drogue ahead of the carrier", NULL},
+    {"drogue_x_m", "the drogue ahead of the carrier", nullptr},
     {"drogue_y_m", "the drogue to the carrier's left", "Drogue (m)"},
     {"drogue_z_m", "the drogue above the carrier", "Drogue (m)"},
     {"filtered", "1 while the safety filter changes the command", "Modes"},
     {"phase", "of the capture: 0 approaching, 1 waiting or backing off, 2 closing", "Modes"},
-    {0},
+    {},
 };
 
 static void defaults(void *settings) {
@@ -81,9 +82,9 @@ static const ad_gain_range *gains(const void *settings) {
         {"guidance.apf.attraction_per_s", 0.02f, 2},
         {"guidance.apf.repulsion_per_s", 3e-3f, 3},
         {"guidance.apf.repulsion_range_m", 10, 2000},
-        {0},
+        {},
     };
-    return ((const ad_recovery_settings *)settings)->guidance.law == AD_LAW_APF ? apf : NULL;
+    return ((const ad_recovery_settings *)settings)->guidance.law == AD_LAW_APF ? apf : nullptr;
 }
 
 static ad_status check_carrier(const ad_recovery_settings *settings, ad_error *error) {

@@ -145,7 +145,7 @@ vec3 ad_drogue_swing(const ad_recovery_model *model, uint64_t seed) {
     const ad_recovery_realism *realism = &model->realism;
     const int steps =
         (int)lesser(1200 / model->step_s, 4e5f / greater((float)realism->cable_substeps, 1));
-    realism_state state = {0};
+    realism_state state = {};
     start_realism(realism, &state, episode_keys(seed, 0));
     vec3 sum = vec3_zero();
     for (int step = 0; step < steps; step++) {

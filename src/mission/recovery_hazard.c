@@ -82,7 +82,7 @@ ad_status ad_recovery_boundary(const ad_recovery_settings *settings, ad_boundary
     if (settings->hazard.model == AD_HAZARD_GIVEN) {
         return given_boundary(settings, boundary, error);
     }
-    const ad_carrier_air air = ad_carrier_air_of(ad_recovery_wake(settings), NULL);
+    const ad_carrier_air air = ad_carrier_air_of(ad_recovery_wake(settings), nullptr);
     const ad_hazard_rule rule = ad_recovery_hazard_rule(settings);
     ad_hazard hazard;
     AD_TRY(ad_compute_hazard(&air, &rule, 1, &hazard, error));

@@ -284,7 +284,7 @@ AD_INLINE void fly_steps(const ad_recovery_model *restrict model, recovery_state
                          field_scales scales, const ad_tracer *tracer, bool ideal) {
     const bool tracing = AD_LANES == 1 && tracer;
     recovery_flight flight = state->flight;
-    pilot_inputs inputs = {0};
+    pilot_inputs inputs = {};
     flight.recent_clearance = watched_clearance(model);
     for (int32_t i = 0; i < model->block_steps && any(state->outcome == (int)AD_FLYING); i++) {
         const path_rates rates = steer(model, state, &flight, scales, &inputs, ideal);
@@ -353,14 +353,14 @@ static void result(const void *any_model, const void *any_state, int lane, ad_re
 
 static void act(const ad_recovery_model *model, void *state, const float *lane_actions) {
     const ad_policy_interface *interface = &model->guidance.policy->interface;
-    real actions[AD_AXIS_GAINS] = {0};
+    real actions[AD_AXIS_GAINS] = {};
     for (int i = 0; i < interface->action_count; i++) {
         for (int lane = 0; lane < AD_LANES; lane++) {
             actions[i] =
                 with_lane(actions[i], lane, lane_actions[lane * interface->action_count + i]);
         }
     }
-    fly_block(model, state, scales_for_actions(interface, actions), NULL);
+    fly_block(model, state, scales_for_actions(interface, actions), nullptr);
 }
 
 static void observe(const ad_recovery_model *model, const void *any_state,
@@ -388,5 +388,5 @@ static void observe(const ad_recovery_model *model, const void *any_state,
 }
 
 const ad_kernel AD_WIDE(ad_recovery_kernel) = {
-    AD_LANES, sizeof(recovery_state), reset, step, result, NULL};
+    AD_LANES, sizeof(recovery_state), reset, step, result, nullptr};
 const ad_recovery_trainer AD_WIDE(ad_recovery_trainer) = {act, observe};

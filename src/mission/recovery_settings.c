@@ -4,13 +4,13 @@
 #include "design/drogue_place.h"
 #include "mission/obstacle_settings.h"
 
-static const char *const laws[] = {"apf", "prl", "min-time", "ram", NULL};
-const char *const ad_hazard_model_names[] = {"computed", "paper", "given", NULL};
-static const char *const criteria[] = {"crossflow", "roll", NULL};
-static const char *const drogue_models[] = {"fixed", "towed", NULL};
-static const char *const capture_rules[] = {"rendezvous", "probe", NULL};
-static const char *const cores[] = {"burnham-hallock", "lamb-oseen", "rankine", NULL};
-static const char *const planforms[] = {"rectangular", "elliptic", NULL};
+static const char *const laws[] = {"apf", "prl", "min-time", "ram", nullptr};
+const char *const ad_hazard_model_names[] = {"computed", "paper", "given", nullptr};
+static const char *const criteria[] = {"crossflow", "roll", nullptr};
+static const char *const drogue_models[] = {"fixed", "towed", nullptr};
+static const char *const capture_rules[] = {"rendezvous", "probe", nullptr};
+static const char *const cores[] = {"burnham-hallock", "lamb-oseen", "rankine", nullptr};
+static const char *const planforms[] = {"rectangular", "elliptic", nullptr};
 
 static const ad_param carrier[] = {
     AD_NUMBER(ad_recovery_carrier, speed_mps, 5, 400, "true airspeed"),
@@ -27,7 +27,7 @@ static const ad_param carrier[] = {
               .word = "auto"),
     AD_NUMBER(ad_recovery_carrier, height_m, 0, 30,
               "of the fin's top, above the wing; auto is 0.2 spans", .word = "auto"),
-    {0},
+    {},
 };
 
 static const ad_param uav[] = {
@@ -49,7 +49,7 @@ static const ad_param uav[] = {
     AD_NUMBER(ad_recovery_uav, max_gamma_rate_radps, 0.001f, 5, "limit on u2"),
     AD_NUMBER(ad_recovery_uav, max_psi_rate_radps, 0.001f, 5, "limit on u3"),
     AD_NUMBER(ad_recovery_uav, control_lag_s, 0, 10, "time constant of all three controls"),
-    {0},
+    {},
 };
 
 static const ad_param drogue[] = {
@@ -63,7 +63,7 @@ static const ad_param drogue[] = {
     AD_NUMBER(ad_recovery_drogue, mass_kg, 0.01f, 5000, "with its drag, it sets how it hangs"),
     AD_NUMBER(ad_recovery_drogue, radius_m, 0.01f, 5, "of its canopy"),
     AD_NUMBER(ad_recovery_drogue, drag_coefficient, 0.05f, 3, "on the canopy's area"),
-    {0},
+    {},
 };
 
 static const ad_param cable[] = {
@@ -78,7 +78,7 @@ static const ad_param cable[] = {
     AD_NUMBER(ad_recovery_cable, friction_coefficient, 0, 0.1f,
               "in the wind along it, on its circumference"),
     AD_INTEGER(ad_recovery_cable, links, 1, AD_MAX_LINKS, "rigid pieces that model it"),
-    {0},
+    {},
 };
 
 static const ad_param sensor[] = {
@@ -89,7 +89,7 @@ static const ad_param sensor[] = {
     AD_NUMBER(ad_recovery_sensor, carrier_error_m, 0, 100,
               "the UAV misjudges where the carrier is by this much, in a direction drawn for each "
               "episode; the safety filter allows for it"),
-    {0},
+    {},
 };
 
 static const ad_param faults[] = {
@@ -101,7 +101,7 @@ static const ad_param faults[] = {
     AD_NUMBER(ad_recovery_faults, jump_share, 0, 1, "of the time for which the fixes have jumped"),
     AD_NUMBER(ad_recovery_faults, jump_s, 0.001f, 600, "mean time until they jump back"),
     AD_NUMBERS(ad_recovery_faults, bias_m, -100, 100, "added to every fix: forward, left, up"),
-    {0},
+    {},
 };
 
 static const ad_param wake[] = {
@@ -110,13 +110,13 @@ static const ad_param wake[] = {
     AD_NUMBER(ad_wake_settings, decay_time_s, 1, 3600,
               "in which the circulation falls by e; auto lets the pair sink six times its spacing",
               .word = "auto"),
-    {0},
+    {},
 };
 
 static const ad_param segment[] = {
     AD_NUMBERS(ad_given_segment, start_m, -1e7f, 1e7f, "forward and up; the last one's end too"),
     AD_NUMBERS(ad_given_segment, control_m, -1e7f, 1e7f, "its control point"),
-    {0},
+    {},
 };
 
 static const ad_param fitted_for[] = {
@@ -125,7 +125,7 @@ static const ad_param fitted_for[] = {
     AD_NUMBER(ad_fitted_for, speed_mps, 5, 400, "the carrier's", .word = "any"),
     AD_NUMBER(ad_fitted_for, altitude_m, 0, 20000, "the carrier's", .word = "any"),
     AD_NUMBER(ad_fitted_for, crossflow_limit_mps, 0.05f, 100, "the hazard's", .word = "any"),
-    {0},
+    {},
 };
 
 static const ad_param given[] = {
@@ -133,7 +133,7 @@ static const ad_param given[] = {
             "a closed loop of quadratic Bezier curves"),
     AD_NUMBER(ad_given_boundary, half_width_m, 0, 1e5f, "to each side of the carrier's track"),
     AD_GROUP(ad_given_boundary, fitted_for, fitted_for, "a scenario that differs is refused"),
-    {0},
+    {},
 };
 
 static const ad_param hazard[] = {
@@ -152,7 +152,7 @@ static const ad_param hazard[] = {
     AD_NUMBER(ad_recovery_hazard, k2, 1.01f, 5,
               "the drogue's distance over the boundary's (eq. 6)"),
     AD_GROUP(ad_recovery_hazard, given, given, "the boundary when the model is `given`"),
-    {0},
+    {},
 };
 
 static const ad_param wind[] = {
@@ -162,7 +162,7 @@ static const ad_param wind[] = {
               "where it blows to, anticlockwise from the ground's x axis"),
     AD_CHOICE(ad_recovery_wind, turbulence, ad_turbulence_names,
               "Dryden gusts at the carrier's altitude, on the UAV and a towed drogue"),
-    {0},
+    {},
 };
 
 static const ad_param start[] = {
@@ -181,7 +181,7 @@ static const ad_param start[] = {
     AD_NUMBER(ad_recovery_start, psi_rad, -6.2832f, 6.2832f,
               "heading, to the left of the carrier's"),
     AD_NUMBER(ad_recovery_start, psi_spread_rad, 0, 3.1416f, "half-range of the heading"),
-    {0},
+    {},
 };
 
 static const ad_param capture[] = {
@@ -195,7 +195,7 @@ static const ad_param capture[] = {
     AD_NUMBER(ad_recovery_capture, pass_radius_m, 0.01f, 1000,
               "probe: crossing the plane forwards this near to the drogue is a pass"),
     AD_INTEGER(ad_recovery_capture, max_passes, 1, 100, "probe: failing this many is a miss"),
-    {0},
+    {},
 };
 
 static const ad_param closing[] = {
@@ -208,7 +208,7 @@ static const ad_param closing[] = {
     AD_NUMBER(ad_recovery_closing, tolerance, 0.05f, 100,
               "it backs off if it expects to miss by more than this share of capture.distance_m"),
     AD_NUMBER(ad_recovery_closing, bandwidth_radps, 0.1f, 10, "how tightly it follows the drogue"),
-    {0},
+    {},
 };
 
 static const ad_param guidance[] = {
@@ -225,7 +225,7 @@ static const ad_param guidance[] = {
               "how hard the filter on the sensor's fixes expects the drogue to swing"),
     AD_GROUP(ad_recovery_guidance_settings, closing, closing,
              "what follows the law when capture.rule is probe"),
-    {0},
+    {},
 };
 
 static const ad_param safety[] = {
@@ -236,7 +236,7 @@ static const ad_param safety[] = {
               "how far out the filter keeps it; auto is a tenth of the drogue's clearance, up to 1 "
               "m, and more in turbulence",
               .word = "auto"),
-    {0},
+    {},
 };
 
 const ad_param ad_recovery_params[] = {
@@ -260,7 +260,7 @@ const ad_param ad_recovery_params[] = {
     AD_GROUP(ad_recovery_settings, guidance, guidance, "how the UAV steers"),
     AD_GROUP(ad_recovery_settings, safety, safety, "what guards the guidance"),
     AD_GROUP(ad_recovery_settings, training, ad_training_params, "how `train` learns a policy"),
-    {0},
+    {},
 };
 
 static const ad_recovery_carrier default_carrier = {

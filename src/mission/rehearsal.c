@@ -9,20 +9,20 @@ static const float stand_drop_m = 1.5f;
 
 enum { TIME, ERROR, SINK, SLIDE, TILT, REST_ERROR, DISARM, TAKEOFF, DRIFT, METRICS };
 static const ad_column metrics[] = {
-    {"time_s", "from the platform setting off to the last touchdown", NULL},
-    {"touchdown_error_m", "distance from the pad's centre at that moment", NULL},
-    {"sink_mps", "fastest sink onto the deck at any touchdown", NULL},
-    {"slide_mps", "fastest speed across the deck at any touchdown", NULL},
-    {"tilt_rad", "largest tilt to the deck at any touchdown", NULL},
-    {"rest_error_m", "distance from the pad's centre once it has stood disarmed", NULL},
-    {"disarm_s", "from the last touchdown to the disarm", NULL},
-    {"takeoff_s", "from the end of its rest until it is 1 m above the deck", NULL},
-    {"takeoff_drift_m", "distance from the pad's axis at that height", NULL},
-    {0},
+    {"time_s", "from the platform setting off to the last touchdown", nullptr},
+    {"touchdown_error_m", "distance from the pad's centre at that moment", nullptr},
+    {"sink_mps", "fastest sink onto the deck at any touchdown", nullptr},
+    {"slide_mps", "fastest speed across the deck at any touchdown", nullptr},
+    {"tilt_rad", "largest tilt to the deck at any touchdown", nullptr},
+    {"rest_error_m", "distance from the pad's centre once it has stood disarmed", nullptr},
+    {"disarm_s", "from the last touchdown to the disarm", nullptr},
+    {"takeoff_s", "from the end of its rest until it is 1 m above the deck", nullptr},
+    {"takeoff_drift_m", "distance from the pad's axis at that height", nullptr},
+    {},
 };
 
 static const ad_column trace[] = {
-    {"t_s", "time since the autopilot started", NULL},
+    {"t_s", "time since the autopilot started", nullptr},
     {"x_m", "the UAV's centre ahead of the pad", "Position in the deck's frame (m)"},
     {"y_m", "to the pad's left", "Position in the deck's frame (m)"},
     {"z_m", "above the pad", "Position in the deck's frame (m)"},
@@ -31,11 +31,11 @@ static const ad_column trace[] = {
     {"vz_mps", "upwards", "Velocity over the deck (m/s)"},
     {"roll_rad", "the UAV's roll", "Tilt (rad)"},
     {"pitch_rad", "its pitch", "Tilt (rad)"},
-    {"yaw_rad", "its heading", NULL},
+    {"yaw_rad", "its heading", nullptr},
     {"throttle", "its mean throttle", "Throttle"},
     {"contact_n", "force of its feet on the deck", "Load on the platform (N)"},
     {"act", "0 leaving the stand, 1 landing, 2 taking off", "Act"},
-    {0},
+    {},
 };
 
 ad_mission ad_rehearsal_tables(void) {
@@ -207,7 +207,7 @@ const ad_exposure *ad_take_exposure(ad_rehearsal *rehearsal) {
     const bool has_come =
         rehearsal->delivered < rehearsal->exposed && next->due_steps <= rehearsal->steps;
     rehearsal->delivered += has_come;
-    return has_come ? next : NULL;
+    return has_come ? next : nullptr;
 }
 
 pad_sighting ad_model_sighting(const ad_rehearsal *rehearsal, const ad_exposure *exposure) {

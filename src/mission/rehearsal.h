@@ -46,7 +46,7 @@ ad_status ad_start_rehearsal(const ad_landing_model *landing, float step_s, uint
 void ad_step_rehearsal(ad_rehearsal *rehearsal, const ad_landing_model *landing,
                        const float *throttles);
 
-// The next frame that has arrived, or NULL. It lasts until the next step.
+// The next frame that has arrived, or nullptr. It lasts until the next step.
 const ad_exposure *ad_take_exposure(ad_rehearsal *rehearsal);
 
 // What the `model` camera makes of it.

@@ -134,7 +134,7 @@ static ad_shot shot_of(const ad_landing_model *model, const landing_state *state
 
 pad_sighting ad_sighting_of(const ad_pad_pose *pose) {
     const vec3 position = vec3_splat(pose->position_m);
-    const float(*c)[3] = pose->covariance_m2;
+    const float (*c)[3] = pose->covariance_m2;
     const vec3 stretched = {dot(vec3_splat(c[0]), position), dot(vec3_splat(c[1]), position),
                             dot(vec3_splat(c[2]), position)};
     const float range2 = dot(position, position), along = dot(stretched, position) / range2;
@@ -151,21 +151,21 @@ static void compose(ad_rendered_camera *camera, const landing_state *state, cons
     ad_compose_deck(scenery, &camera->settings.lens, &camera->shape, &camera->look, &shot,
                     &camera->scene);
     ad_compose_ground(scenery, &camera->look, &shot, &camera->scene);
-    camera->drawn = (ad_window){0};
+    camera->drawn = (ad_window){};
 }
 
 ad_status ad_rendered_camera_draw(ad_rendered_camera *camera, const landing_state *state,
                                   const deck_view *view, const ad_image **frame, ad_error *error) {
     compose(camera, state, view);
     *frame = &camera->frame;
-    return ad_render(&camera->renderer, &camera->scene, NULL, &camera->frame, error);
+    return ad_render(&camera->renderer, &camera->scene, nullptr, &camera->frame, error);
 }
 
 pad_sighting ad_rendered_camera_look(void *context, const landing_state *state,
                                      const deck_view *view) {
     ad_rendered_camera *camera = context;
     compose(camera, state, view);
-    ad_found_pads found = {0};
+    ad_found_pads found = {};
     ad_error error;
     const ad_status status =
         ad_find_pads(camera->finder, &camera->frame, &camera->settings, &found, &error);
@@ -173,5 +173,5 @@ pad_sighting ad_rendered_camera_look(void *context, const landing_state *state,
         camera->status = AD_FAIL(&camera->error, status, "%s", error.message);
     }
     camera->settings.follow = true;
-    return found.count > 0 ? ad_sighting_of(&found.items[0].pose) : (pad_sighting){0};
+    return found.count > 0 ? ad_sighting_of(&found.items[0].pose) : (pad_sighting){};
 }

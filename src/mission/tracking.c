@@ -3,26 +3,26 @@
 
 #include "mission/episode.h"
 
-static const ad_param uav[] = {AD_MULTIROTOR_ROWS, {0}};
+static const ad_param uav[] = {AD_MULTIROTOR_ROWS, {}};
 
 static const ad_param path[] = {
     AD_NUMBER(ad_spiral, radius_m, 0, 500, "it leaves along x and turns left"),
     AD_NUMBER(ad_spiral, period_s, 2, 1e4f, "time for one turn"),
     AD_NUMBER(ad_spiral, climb_mps, -10, 10, "rate of climb"),
     AD_NUMBER(ad_spiral, hover_from_s, 0, 3600, "when the path stops"),
-    {0},
+    {},
 };
 
 static const ad_param disturbance[] = {
     AD_NUMBER(ad_tracking_push, from_s, 0, 3600, "when it begins"),
     AD_NUMBER(ad_tracking_push, growth_nps, -1000, 1000, "how fast it grows, in N/s"),
-    {0},
+    {},
 };
 
 static const ad_param sensors[] = {
     AD_NUMBER(ad_tracking_sensors, position_noise_m, 0, 5, "noise on the position"),
     AD_NUMBER(ad_tracking_sensors, velocity_noise_mps, 0, 2, "noise on the velocity"),
-    {0},
+    {},
 };
 
 static const ad_param score[] = {
@@ -30,7 +30,7 @@ static const ad_param score[] = {
     AD_NUMBER(ad_tracking_score, until_s, 0, 3600, "and up to this one"),
     AD_NUMBER(ad_tracking_score, lost_at_m, 0.01f, 1e4f,
               "a run that is ever this far off the path, or upside down, has missed"),
-    {0},
+    {},
 };
 
 static const ad_param params[] = {
@@ -48,31 +48,31 @@ static const ad_param params[] = {
              "drawn uniformly; the UAV is at rest, and the target is the path's first point"),
     AD_GROUP(ad_tracking_settings, score, score, "how the flight is judged, on its true state"),
     AD_GROUP(ad_tracking_settings, safety, ad_multirotor_safety_params, "what guards the guidance"),
-    {0},
+    {},
 };
 
 // tracking_lanes.c fills these three tables' columns in this order.
 static const ad_column starts[] = {
-    {"start_offset_x_m", "the path's first point minus the UAV, along x", NULL},
-    {"start_offset_y_m", "along y", NULL},
-    {"start_offset_z_m", "upwards", NULL},
-    {"start_heading_rad", "the UAV's heading", NULL},
-    {"start_wind_towards_rad", "where the wind blows to", NULL},
-    {"start_mass_factor", "the UAV's true mass, over the one that it assumes", NULL},
-    {"start_inertia_factor", "the same for its inertia", NULL},
-    {"start_motor_lag_factor", "the same for its motors' lag", NULL},
-    {0},
+    {"start_offset_x_m", "the path's first point minus the UAV, along x", nullptr},
+    {"start_offset_y_m", "along y", nullptr},
+    {"start_offset_z_m", "upwards", nullptr},
+    {"start_heading_rad", "the UAV's heading", nullptr},
+    {"start_wind_towards_rad", "where the wind blows to", nullptr},
+    {"start_mass_factor", "the UAV's true mass, over the one that it assumes", nullptr},
+    {"start_inertia_factor", "the same for its inertia", nullptr},
+    {"start_motor_lag_factor", "the same for its motors' lag", nullptr},
+    {},
 };
 
 static const ad_column metrics[] = {
-    {"rms_error_m", "root mean square distance from the path's point", NULL},
-    {"max_error_m", "largest distance from it", NULL},
-    {"max_velocity_error_mps", "largest difference from the path's velocity", NULL},
-    {0},
+    {"rms_error_m", "root mean square distance from the path's point", nullptr},
+    {"max_error_m", "largest distance from it", nullptr},
+    {"max_velocity_error_mps", "largest difference from the path's velocity", nullptr},
+    {},
 };
 
 static const ad_column trace[] = {
-    {"t_s", "time", NULL},
+    {"t_s", "time", nullptr},
     {"x_m", "position along x", "Position (m)"},
     {"y_m", "along y", "Position (m)"},
     {"z_m", "height above the path's first point", "Position (m)"},
@@ -82,7 +82,7 @@ static const ad_column trace[] = {
     {"velocity_error_mps", "difference from the path's velocity", "Velocity error (m/s)"},
     {"roll_rad", "roll", "Tilt (rad)"},
     {"pitch_rad", "pitch", "Tilt (rad)"},
-    {"yaw_rad", "heading", NULL},
+    {"yaw_rad", "heading", nullptr},
     {"throttle", "mean throttle", "Throttle"},
     {"disturbance_n", "the downward force", "Disturbance (N)"},
     {"p_x", "PID gain along x; geometric does not use them", "Proportional gains"},
@@ -94,7 +94,7 @@ static const ad_column trace[] = {
     {"p_z", "PID gain for height", "Proportional gains"},
     {"i_z", "PID gain for height", "Integral gains"},
     {"d_z", "PID gain for height", "Derivative gains"},
-    {0},
+    {},
 };
 
 static void defaults(void *settings) {
@@ -113,7 +113,7 @@ static void defaults(void *settings) {
     };
 }
 
-static ad_status prepare(const void *any_settings, __attribute__((unused)) const ad_assets *assets,
+static ad_status prepare(const void *any_settings, [[maybe_unused]] const ad_assets *assets,
                          void *any_model, ad_error *error) {
     const ad_tracking_settings *settings = any_settings;
     if (settings->score.from_s >= settings->score.until_s) {

@@ -147,7 +147,7 @@ static uint32_t step(const void *any_model, void *any_state, const ad_tracer *tr
     return lane_bits(*outcome != (int)AD_FLYING);
 }
 
-static void result(__attribute__((unused)) const void *model, const void *any_state, int lane,
+static void result([[maybe_unused]] const void *model, const void *any_state, int lane,
                    ad_result *to) {
     const tracking_state *state = any_state;
     const tracking_record *record = &state->record;
@@ -164,4 +164,4 @@ static void result(__attribute__((unused)) const void *model, const void *any_st
 }
 
 const ad_kernel AD_WIDE(ad_tracking_kernel) = {
-    AD_LANES, sizeof(tracking_state), reset, step, result, NULL};
+    AD_LANES, sizeof(tracking_state), reset, step, result, nullptr};

@@ -1,8 +1,8 @@
 #include "mission/training_settings.h"
 
-static const char *const actions[] = {"per-axis", "two-gains", NULL};
-static const char *const rewards[] = {"timed", "paper", NULL};
-static const char *const precisions[] = {"auto", "fp32", "bf16", NULL};
+static const char *const actions[] = {"per-axis", "two-gains", nullptr};
+static const char *const rewards[] = {"timed", "paper", nullptr};
+static const char *const precisions[] = {"auto", "fp32", "bf16", nullptr};
 
 const ad_param ad_field_gain_params[] = {
     AD_NUMBERS(ad_field_gains, damping_per_s, 1e-3f, 100,
@@ -12,7 +12,7 @@ const ad_param ad_field_gain_params[] = {
                "strength of the hazard's repulsion (W_b)"),
     AD_NUMBERS(ad_field_gains, repulsion_range_m, 0.1f, 2000,
                "distance over which repulsion fades (W_c = 1 / range^2)"),
-    {0},
+    {},
 };
 
 const ad_param ad_training_params[] = {
@@ -40,7 +40,7 @@ const ad_param ad_training_params[] = {
               "the most by which the policy may multiply or divide attraction"),
     AD_NUMBER(ad_training_settings, repulsion_ratio, 1, 1000,
               "the most by which the policy may multiply or divide repulsion"),
-    {0},
+    {},
 };
 
 ad_training_settings ad_training_defaults(void) {

@@ -129,7 +129,7 @@ static ad_status find_stride(ad_architecture *net, ad_error *error) {
     if (!maps) {
         return AD_OUT_OF_MEMORY(error);
     }
-    maps[0] = (ad_map){1, net->height, net->width, net->layers[0].channels, false, NULL};
+    maps[0] = (ad_map){1, net->height, net->width, net->layers[0].channels, false, nullptr};
     const ad_status status = ad_shape_layers(net, maps, error);
     net->stride = 1;
     for (int i = 1; status == AD_OK && i < net->layer_count; i++) {

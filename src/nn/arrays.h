@@ -8,7 +8,7 @@
 
 // The first `count` lanes; the others are zero.
 AD_INLINE real load_some(const float *from, size_t count) {
-    real x = {0};
+    real x = {};
     memcpy(&x, from, count * sizeof(float));
     return x;
 }
@@ -33,7 +33,7 @@ AD_INLINE void store(float *to, real x) {
             step(at_, AD_LANES, __VA_ARGS__);                                                      \
         }                                                                                          \
         if (at_ < (count)) {                                                                       \
-            step(at_, (count)-at_, __VA_ARGS__);                                                   \
+            step(at_, (count) - at_, __VA_ARGS__);                                                 \
         }                                                                                          \
     } while (0)
 

@@ -25,7 +25,7 @@ ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolutio
                                 ad_error *error);
 void ad_convolution_destroy(ad_convolution *plan);
 
-// Takes a copy. Biases stay zero if they are NULL, and a plan for training has none.
+// Takes a copy. Biases stay zero if they are nullptr, and a plan for training has none.
 void ad_convolution_set_weights(ad_convolution *plan, const float *weights, const float *biases);
 
 void ad_convolution_forward(ad_convolution *plan, const void *from, void *to);

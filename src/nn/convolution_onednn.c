@@ -49,16 +49,16 @@ static dnnl_status_t describe_pass(dnnl_primitive_desc_t *out, dnnl_engine_t eng
     if (way == FORWARD) {
         return dnnl_convolution_forward_primitive_desc_create(
             out, engine, p->kind, dnnl_convolution_direct, p->from, p->weights, p->biases, p->to,
-            p->strides, NULL, p->padding, p->padding, p->options);
+            p->strides, nullptr, p->padding, p->padding, p->options);
     }
     if (way == TO_SOURCE) {
         return dnnl_convolution_backward_data_primitive_desc_create(
-            out, engine, dnnl_convolution_direct, p->from, p->weights, p->to, p->strides, NULL,
+            out, engine, dnnl_convolution_direct, p->from, p->weights, p->to, p->strides, nullptr,
             p->padding, p->padding, p->forward, p->options);
     }
     return dnnl_convolution_backward_weights_primitive_desc_create(
-        out, engine, dnnl_convolution_direct, p->from, p->weights, NULL, p->to, p->strides, NULL,
-        p->padding, p->padding, p->forward, p->options);
+        out, engine, dnnl_convolution_direct, p->from, p->weights, nullptr, p->to, p->strides,
+        nullptr, p->padding, p->padding, p->forward, p->options);
 }
 #else
 #define APPEND_LEAKY(steps, slope)                                                                 \
@@ -78,7 +78,7 @@ static dnnl_status_t describe_pass(dnnl_primitive_desc_t *out, dnnl_engine_t eng
                                                           p->padding);
     } else {
         status = dnnl_convolution_backward_weights_desc_init(&wanted, dnnl_convolution_direct,
-                                                             p->from, p->weights, NULL, p->to,
+                                                             p->from, p->weights, nullptr, p->to,
                                                              p->strides, p->padding, p->padding);
     }
     return status ? status
@@ -91,7 +91,7 @@ static dnnl_data_type_t type_of(const ad_map *map) {
 }
 
 static owned_layout describe_map(ad_convolution *plan, const ad_map *map) {
-    owned_layout described = {0};
+    owned_layout described = {};
     const dnnl_dims_t sizes = {map->images, map->channels, map->height, map->width};
     STEP(plan, DESCRIBE_LAYOUT(&described, 4, sizes, type_of(map), dnnl_nhwc));
     return described;
@@ -105,7 +105,7 @@ static owned_layout describe_weights(ad_convolution *plan, dnnl_data_type_t type
                                                   s->window.size};
     const bool grouped = s->groups > 1;
     const dnnl_format_tag_t order = grouped ? dnnl_goihw : dnnl_oihw;
-    owned_layout described = {0};
+    owned_layout described = {};
     STEP(plan, DESCRIBE_LAYOUT(&described, grouped ? 5 : 4, grouped ? sizes : sizes + 1, type,
                                plain ? order : dnnl_format_tag_any));
     return described;
@@ -113,11 +113,11 @@ static owned_layout describe_weights(ad_convolution *plan, dnnl_data_type_t type
 
 // oneDNN's own scratch space would tie the plan to the thread that made it.
 static dnnl_primitive_attr_t new_options(ad_convolution *plan, float slope) {
-    dnnl_primitive_attr_t options = NULL;
+    dnnl_primitive_attr_t options = nullptr;
     STEP(plan, dnnl_primitive_attr_create(&options));
     STEP(plan, dnnl_primitive_attr_set_scratchpad_mode(options, dnnl_scratchpad_mode_user));
     if (slope != 1) {
-        dnnl_post_ops_t steps = NULL;
+        dnnl_post_ops_t steps = nullptr;
         STEP(plan, dnnl_post_ops_create(&steps));
         STEP(plan, APPEND_LEAKY(steps, slope));
         STEP(plan, dnnl_primitive_attr_set_post_ops(options, steps));
@@ -147,7 +147,7 @@ static void make_operation(ad_convolution *plan, operation *made,
 static void plan_rearranging(ad_convolution *plan, direction way, layout liked) {
     owned_layout plain = describe_weights(plan, dnnl_f32, true);
     dnnl_primitive_attr_t options = new_options(plan, 1);
-    dnnl_primitive_desc_t described = NULL;
+    dnnl_primitive_desc_t described = nullptr;
     STEP(plan, dnnl_reorder_primitive_desc_create(
                    &described, way == TO_WEIGHTS ? liked : LAYOUT_OF(plain), plan->engine,
                    way == TO_WEIGHTS ? LAYOUT_OF(plain) : liked, plan->engine, options));
@@ -170,7 +170,7 @@ static dnnl_primitive_desc_t plan_pass(ad_convolution *plan, direction way, prob
     owned_layout weights =
         describe_weights(plan, way == TO_WEIGHTS ? dnnl_f32 : type_of(&plan->shape.from), false);
     p.weights = LAYOUT_OF(weights);
-    dnnl_primitive_desc_t described = NULL;
+    dnnl_primitive_desc_t described = nullptr;
     STEP(plan, describe_pass(&described, plan->engine, way, &p));
     make_operation(plan, &plan->passes[way].convolve, described, roles[way], p.biases ? 4 : 3);
     if (plan->status == dnnl_success) {
@@ -184,12 +184,12 @@ static void plan_passes(ad_convolution *plan) {
     const ad_convolution_shape *s = &plan->shape;
     owned_layout from = describe_map(plan, &s->from);
     owned_layout to = describe_map(plan, &s->to);
-    owned_layout biases = {0};
+    owned_layout biases = {};
     STEP(plan, DESCRIBE_LAYOUT(&biases, 1, (dnnl_dims_t){s->to.channels}, dnnl_f32, dnnl_a));
     dnnl_primitive_attr_t options = new_options(plan, s->training ? 1 : s->slope);
     problem p = {
         .from = LAYOUT_OF(from),
-        .biases = s->training ? NULL : LAYOUT_OF(biases),
+        .biases = s->training ? nullptr : LAYOUT_OF(biases),
         .to = LAYOUT_OF(to),
         .strides = {s->window.stride, s->window.stride},
         .padding = {s->window.padding, s->window.padding},

@@ -6,7 +6,6 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,7 +44,7 @@ static void *help(void *argument) {
     for (await(&crew->offered); !crew->closing; await(&crew->offered)) {
         run_next_job(crew, worker);
     }
-    return NULL;
+    return nullptr;
 }
 
 ad_status ad_crew_create(int size, ad_crew **created, ad_error *error) {
@@ -56,7 +55,7 @@ ad_status ad_crew_create(int size, ad_crew **created, ad_error *error) {
     sem_init(&crew->offered, 0, 0);
     sem_init(&crew->finished, 0, 0);
     for (; crew->helper_count < size - 1; crew->helper_count++) {
-        const int failure = pthread_create(&crew->helpers[crew->helper_count], NULL, help, crew);
+        const int failure = pthread_create(&crew->helpers[crew->helper_count], nullptr, help, crew);
         if (failure) {
             ad_crew_destroy(crew);
             return AD_FAIL(error, AD_FAILED, "cannot start a thread: %s", strerror(failure));
@@ -75,7 +74,7 @@ void ad_crew_destroy(ad_crew *crew) {
         sem_post(&crew->offered);
     }
     for (int i = 0; i < crew->helper_count; i++) {
-        pthread_join(crew->helpers[i], NULL);
+        pthread_join(crew->helpers[i], nullptr);
     }
     sem_destroy(&crew->offered);
     sem_destroy(&crew->finished);

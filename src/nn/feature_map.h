@@ -3,7 +3,6 @@
 #ifndef AD_NN_FEATURE_MAP_H
 #define AD_NN_FEATURE_MAP_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

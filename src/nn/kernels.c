@@ -38,7 +38,7 @@ void *ad_new_aligned(size_t bytes) {
     const size_t alignment = AD_COLUMN_MULTIPLE * sizeof(float);
     const size_t size = (bytes / alignment + 1) * alignment;
     void *memory = aligned_alloc(alignment, size);
-    return memory ? memset(memory, 0, size) : NULL;
+    return memory ? memset(memory, 0, size) : nullptr;
 }
 
 void ad_mix_rows(const ad_row_mix *mix) {

@@ -5,14 +5,13 @@
 
 #include "nn/matmul.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 // Every `columns` below is a multiple of this. A `count` may be anything.
 enum { AD_COLUMN_MULTIPLE = 16 };
 
-// Zeroed and aligned for any lanes; NULL without memory. Use free().
+// Zeroed and aligned for any lanes; nullptr without memory. Use free().
 void *ad_new_aligned(size_t bytes);
 
 // c[r] = bias + the sum over d of a(r, d) b[d], where c[r] and b[d] are rows of `columns`.
@@ -21,9 +20,10 @@ typedef struct ad_row_mix {
     const float *a; // a(r, d) is a[r * row_step + d * depth_step]
     size_t row_step, depth_step;
     const float *b;
-    const float *bias; // or NULL
+    const float *bias; // or nullptr
     bool relu;
-    const float *gate; // or NULL; c is zero where this is not positive: the way back through a ReLU
+    const float
+        *gate; // or nullptr; c is zero where this is not positive: the way back through a ReLU
     float *c;
 } ad_row_mix;
 
@@ -31,7 +31,7 @@ typedef struct ad_row_mix {
 typedef struct ad_row_dots {
     int rows, outputs, columns;
     const float *a, *b;
-    const float *bias; // or NULL
+    const float *bias; // or nullptr
     float *c;
     size_t c_step;
 } ad_row_dots;

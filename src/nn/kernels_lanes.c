@@ -21,7 +21,7 @@ AD_INLINE void mix_tile(const ad_row_mix *m, int row, int rows, int column, int 
     }
     UNROLLED for (int r = 0; r < rows; r++) {
         const size_t at = (size_t)(row + r) * m->columns + column;
-        finish_vectors(m->c + at, sums[r], vectors, m->relu, m->gate ? m->gate + at : NULL);
+        finish_vectors(m->c + at, sums[r], vectors, m->relu, m->gate ? m->gate + at : nullptr);
     }
 }
 
@@ -68,7 +68,7 @@ AD_INLINE void dot_band(const ad_row_dots *d, int row, int rows) {
     const float *a = d->a + (size_t)row * d->columns;
     for (int output = 0; output < d->outputs; output++) {
         const float *b = d->b + (size_t)output * d->columns;
-        real sums[DOT_ROWS] = {0};
+        real sums[DOT_ROWS] = {};
         for (int column = 0; column < d->columns; column += AD_LANES) {
             UNROLLED for (int r = 0; r < rows; r++) {
                 sums[r] += load(a + r * d->columns + column) * load(b + column);
@@ -98,7 +98,7 @@ static void finish_rows(const ad_row_mix *mix) {
         for (int column = 0; column < m.columns; column += AD_LANES) {
             const size_t at = row * m.columns + column;
             const real sum = load(m.c + at) + (m.bias ? load(m.bias + column) : splat(0));
-            finish_vectors(m.c + at, &sum, 1, m.relu, m.gate ? m.gate + at : NULL);
+            finish_vectors(m.c + at, &sum, 1, m.relu, m.gate ? m.gate + at : nullptr);
         }
     }
 }

@@ -31,13 +31,13 @@ typedef uint16_t lane_halves;
 #endif
 
 AD_INLINE real load_bytes(const uint8_t *from, size_t count) {
-    lane_bytes x = {0};
+    lane_bytes x = {};
     memcpy(&x, from, count);
     return to_real((whole)WIDEN_BYTES(x));
 }
 
 AD_INLINE real load_bf16(const uint16_t *from, size_t count) {
-    lane_halves x = {0};
+    lane_halves x = {};
     memcpy(&x, from, count * sizeof *from);
     return from_bits(WIDEN_HALVES(x) << 16);
 }

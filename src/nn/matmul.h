@@ -7,7 +7,6 @@
 
 #include "aerodock/status.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum ad_precision {

@@ -19,13 +19,13 @@ struct ad_matmul {
 // oneDNN 3 dropped the operation descriptor.
 #if DNNL_VERSION_MAJOR >= 3
 #define DESCRIBE_PRODUCT(out, engine, a, b, c, options)                                            \
-    dnnl_matmul_primitive_desc_create(out, engine, a, b, NULL, c, options)
+    dnnl_matmul_primitive_desc_create(out, engine, a, b, nullptr, c, options)
 #else
 static dnnl_status_t DESCRIBE_PRODUCT(dnnl_primitive_desc_t *out, dnnl_engine_t engine, layout a,
                                       layout b, layout c, const_dnnl_primitive_attr_t options) {
     dnnl_matmul_desc_t product;
-    const dnnl_status_t status = dnnl_matmul_desc_init(&product, a, b, NULL, c);
-    return status ? status : dnnl_primitive_desc_create(out, &product, options, engine, NULL);
+    const dnnl_status_t status = dnnl_matmul_desc_init(&product, a, b, nullptr, c);
+    return status ? status : dnnl_primitive_desc_create(out, &product, options, engine, nullptr);
 }
 #endif
 
@@ -35,7 +35,7 @@ bool ad_has_bf16(void) {
 
 static owned_layout describe(ad_matmul *plan, int rows, int columns, dnnl_data_type_t type,
                              dnnl_format_tag_t order) {
-    owned_layout described = {0};
+    owned_layout described = {};
     STEP(plan, DESCRIBE_LAYOUT(&described, 2, (dnnl_dims_t){rows, columns}, type, order));
     return described;
 }
@@ -57,7 +57,7 @@ static void plan_product(ad_matmul *plan, const ad_matmul_shape *shape,
     owned_layout b =
         describe(plan, shape->depth, shape->columns, type, shape->b_transposed ? dnnl_ba : dnnl_ab);
     owned_layout c = describe(plan, shape->rows, shape->columns, dnnl_f32, dnnl_ab);
-    dnnl_primitive_desc_t product = NULL;
+    dnnl_primitive_desc_t product = nullptr;
     STEP(plan, DESCRIBE_PRODUCT(&product, plan->engine, LAYOUT_OF(a), LAYOUT_OF(b), LAYOUT_OF(c),
                                 options));
     STEP(plan, dnnl_primitive_create(&plan->multiply, product));
@@ -78,7 +78,7 @@ ad_status ad_matmul_create(const ad_matmul_shape *shape, ad_matmul **created, ad
     }
     plan->precision = shape->precision;
     const int threads = swap_thread_count(1);
-    dnnl_primitive_attr_t options = NULL;
+    dnnl_primitive_attr_t options = nullptr;
     STEP(plan, dnnl_engine_create(&plan->engine, dnnl_cpu, 0));
     STEP(plan, dnnl_stream_create(&plan->stream, plan->engine, dnnl_stream_default_flags));
     STEP(plan, dnnl_primitive_attr_create(&options));

@@ -30,7 +30,7 @@ typedef struct ad_mlp_workspace {
     int rows;
     ad_precision precision;
     float *first_gradient;
-    // For dense products, and NULL where they are sparse.
+    // For dense products, and nullptr where they are sparse.
     ad_matmul *layer, *weight_gradient;
     void *rooms[2]; // for two operands
 } ad_mlp_workspace;

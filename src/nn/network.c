@@ -42,7 +42,7 @@ static ad_status share_outputs(ad_network *net, ad_error *error) {
     struct {
         size_t bytes;
         int last_reader;
-    } held[AD_MAX_NET_LAYERS] = {0};
+    } held[AD_MAX_NET_LAYERS] = {};
     for (int i = 0; i < net->architecture->layer_count; i++) {
         const size_t bytes = ad_map_bytes(&net->outputs[i]);
         int at = 0;
@@ -134,7 +134,7 @@ ad_status ad_network_init(ad_network *net, const ad_architecture *architecture,
         return AD_FAIL(error, AD_BAD_INPUT, "this CPU has no bf16 arithmetic; use fp32");
     }
     const int channels = architecture->layers[0].channels;
-    net->outputs[0] = (ad_map){shape.images, shape.height, shape.width, channels, bf16, NULL};
+    net->outputs[0] = (ad_map){shape.images, shape.height, shape.width, channels, bf16, nullptr};
     AD_TRY(ad_shape_layers(architecture, net->outputs, error));
     AD_TRY(shape.training ? keep_outputs(net, error) : share_outputs(net, error));
     return plan_convolutions(net, error);
@@ -155,7 +155,7 @@ void ad_network_free(ad_network *net) {
     free(net->winograds);
     free(net->traces);
     free(net->buffers);
-    *net = (ad_network){0};
+    *net = (ad_network){};
 }
 
 static ad_status set_weights(ad_network *net, int index, const float *weights, const float *biases,
@@ -164,7 +164,7 @@ static ad_status set_weights(ad_network *net, int index, const float *weights, c
         return ad_winograd_set_weights(&net->winograds[index], weights, biases, error);
     }
     ad_convolution_set_weights(net->convolutions[index], weights,
-                               net->shape.training ? NULL : biases);
+                               net->shape.training ? nullptr : biases);
     return AD_OK;
 }
 

@@ -174,7 +174,7 @@ static void pass_back(ad_network *net, bool *begun, int index) {
 }
 
 void ad_network_backward(ad_network *net, float *gradient) {
-    bool begun[AD_MAX_NET_LAYERS] = {0};
+    bool begun[AD_MAX_NET_LAYERS] = {};
     for (int i = net->architecture->layer_count - 1; i > 0; i--) {
         if (net->architecture->layers[i].kind == AD_LAYER_CONVOLUTION) {
             convolve_backward(net, begun, i, gradient);

@@ -38,7 +38,7 @@ static void mark_along_rows(const ad_row_mix *m, block *k) {
 static void mark_across_rows(const ad_row_mix *m, block *k) {
     for (int r = 0; r < k->rows; r += AD_LANES) {
         const float *a = m->a + k->row + r + k->first * m->depth_step;
-        whole halves_of[2] = {0};
+        whole halves_of[2] = {};
         UNROLLED for (int half = 0; half < 2; half++) {
             for (int d = MIN(k->depth, 32 * half + 32) - 1; d >= 32 * half; d--) {
                 const whole bit = count_of(load(a + d * m->depth_step) != 0.0f);
@@ -62,7 +62,7 @@ AD_INLINE void mix_panel(const ad_row_mix *m, const block *k, int column, int ve
     const size_t corner = k->row * columns + column;
     const bool last = k->first + k->depth == m->depth;
     const bool rectify = last && m->relu;
-    const float *gate = last && m->gate ? m->gate + corner : NULL;
+    const float *gate = last && m->gate ? m->gate + corner : nullptr;
     const float *bias = m->bias ? m->bias + column : zeros;
     const float *a = m->a + k->row * m->row_step + k->first * m->depth_step;
     float *c = m->c + corner;
@@ -81,7 +81,7 @@ AD_INLINE void mix_panel(const ad_row_mix *m, const block *k, int column, int ve
             __builtin_prefetch(a + m->row_step + d);
         }
         add_products(sums, vectors, k->nonzero[r], a, m->depth_step, panel);
-        finish_vectors(c, sums, vectors, rectify, gate ? gate + r * columns : NULL);
+        finish_vectors(c, sums, vectors, rectify, gate ? gate + r * columns : nullptr);
     }
 }
 

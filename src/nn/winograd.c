@@ -36,8 +36,8 @@ ad_status ad_winograd_init(ad_winograd *plan, const ad_convolution_shape *shape,
         .tile_columns = columns,
         .tile_rows = rows,
         .tiles = tiles,
-        .spread = {1, 1, run, AD_TILE_POINTS * shape->from.channels, shape->from.bf16, NULL},
-        .products = {1, 1, run, AD_TILE_POINTS * shape->to.channels, false, NULL},
+        .spread = {1, 1, run, AD_TILE_POINTS * shape->from.channels, shape->from.bf16, nullptr},
+        .products = {1, 1, run, AD_TILE_POINTS * shape->to.channels, false, nullptr},
         .biases = ad_new_aligned(shape->to.channels * sizeof(float)),
     };
     plan->spread.values = ad_new_aligned(ad_map_bytes(&plan->spread));
@@ -92,7 +92,7 @@ ad_status ad_winograd_set_weights(ad_winograd *plan, const float *weights, const
         return AD_OUT_OF_MEMORY(error);
     }
     spread_filters(weights, filters, spread);
-    ad_convolution_set_weights(plan->multiply, spread, NULL);
+    ad_convolution_set_weights(plan->multiply, spread, nullptr);
     memcpy(plan->biases, biases, plan->shape.to.channels * sizeof *biases);
     free(spread);
     return AD_OK;

@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-// A new reference, or NULL without memory.
+// A new reference, or nullptr without memory.
 json_t *ad_hazard_json(const ad_hazard_study *study);
 
 #endif

@@ -12,7 +12,7 @@ json_t *ad_json_number(double value) {
 
 json_t *ad_json_text(const char *text) {
     json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
+    char *plain = string ? nullptr : strdup(text);
     if (plain) {
         for (unsigned char *c = (unsigned char *)plain; *c; c++) {
             *c = *c < 0x80 ? *c : '?';
@@ -25,8 +25,9 @@ json_t *ad_json_text(const char *text) {
 
 json_t *ad_setting_json(const ad_setting *setting, const void *settings) {
     const ad_phrase label = ad_value_label(setting, settings);
-    json_t *parsed =
-        setting->param.type == AD_PARAM_PATH ? NULL : json_loads(label.text, JSON_DECODE_ANY, NULL);
+    json_t *parsed = setting->param.type == AD_PARAM_PATH
+                         ? nullptr
+                         : json_loads(label.text, JSON_DECODE_ANY, nullptr);
     return parsed ? parsed : ad_json_text(label.text);
 }
 
@@ -56,7 +57,7 @@ static json_t *heading_json(const ad_mission *mission, const ad_summary *summary
 static json_t *merged(json_t *object, json_t *more) {
     if (json_object_update_new(object, more) != 0) {
         json_decref(object);
-        return NULL;
+        return nullptr;
     }
     return object;
 }

@@ -1,4 +1,4 @@
-// summary.json, and pieces of it. Each call returns a new reference, or NULL without memory.
+// summary.json, and pieces of it. Each call returns a new reference, or nullptr without memory.
 #ifndef AD_REPORT_JSON_H
 #define AD_REPORT_JSON_H
 

@@ -35,7 +35,7 @@ static ad_status write_files(ad_study *study, const ad_results *results, ad_outp
     study->trace = files[TRACE].stream;
     study->keeps_flights = true;
     const ad_status status = ad_fly_study(study, error);
-    study->runs = study->trace = NULL;
+    study->runs = study->trace = nullptr;
     AD_TRY(status);
     AD_TRY(ad_write_report(files[REPORT].stream, study, results->title, &results->replay, error));
     return ad_write_json(files[SUMMARY].stream, ad_study_json(study), error);
@@ -104,7 +104,7 @@ ad_status ad_record_study(ad_study *study, ad_results *results, ad_error *error)
     if (!*folder || (stat(folder, &existing) == 0 && !S_ISDIR(existing.st_mode))) {
         return AD_FAIL(error, AD_BAD_INPUT, "'%s' is not a folder", folder);
     }
-    ad_output files[FILE_COUNT] = {0};
+    ad_output files[FILE_COUNT] = {};
     ad_status status = write_files(study, results, files, error);
     if (status == AD_OK) {
         status = move_into_place(results, files, error);

@@ -9,7 +9,7 @@
 // Only the keys that are known, so that the block can be pasted into any scenario.
 void ad_write_vehicle_scenario(FILE *stream, const ad_vehicle_study *study);
 
-// A new reference, or NULL without memory.
+// A new reference, or nullptr without memory.
 json_t *ad_vehicle_json(const ad_vehicle_study *study);
 
 #endif

@@ -18,7 +18,7 @@ ad_alignment ad_start_alignment(const ad_homography *to_rays) {
 }
 
 float ad_apparent_radius(const ad_homography *to_rays) {
-    const float(*m)[3] = to_rays->m;
+    const float (*m)[3] = to_rays->m;
     const vec2 centre = map_point(to_rays, (vec2){0, 0});
     const float area = (m[0][0] - centre.x * m[2][0]) * (m[1][1] - centre.y * m[2][1]) -
                        (m[0][1] - centre.x * m[2][1]) * (m[1][0] - centre.y * m[2][0]);
@@ -78,7 +78,7 @@ static ad_homography warped(const ad_homography *to_rays, const ad_linearisation
 static void restrain_perspective(const ad_homography *to_rays, const ad_linearisation *at,
                                  double variance, ad_normal_equations *equations) {
     const double weight = variance / square(0.6f * ad_apparent_radius(to_rays));
-    const float(*m)[3] = to_rays->m;
+    const float (*m)[3] = to_rays->m;
     for (int axis = 0; axis < 2; axis++) {
         const double lean = m[2][axis] / m[2][2];
         double slopes[2];
@@ -145,9 +145,9 @@ static void take_step(const ad_patch *patch, const ad_linearisation *at, const d
 // Factorising their sum once more leaves eight that move the warp.
 static void list_errors(const ad_normal_equations *factor, const ad_linearisation *at,
                         double variance, ad_alignment *fit) {
-    double covariance[N + 1][N + 1] = {{0}};
+    double covariance[N + 1][N + 1] = {{}};
     for (int k = 0; k < N; k++) {
-        double column[N] = {0};
+        double column[N] = {};
         column[k] = sqrt(variance);
         substitute_back(factor, column);
         for (int i = 0; i < N * N; i++) {
@@ -156,7 +156,7 @@ static void list_errors(const ad_normal_equations *factor, const ad_linearisatio
     }
     factorise(covariance);
     for (int k = 0; k < AD_WARP_COUNT; k++) {
-        double error[AD_WARP_COUNT] = {0};
+        double error[AD_WARP_COUNT] = {};
         for (int row = k; row < AD_WARP_COUNT; row++) {
             error[row] = covariance[row][k];
         }

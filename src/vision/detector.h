@@ -5,8 +5,6 @@
 
 #include "core/image.h"
 
-#include <stdbool.h>
-
 typedef struct ad_detection {
     int class_index;
     float score;   // objectness times the class's probability

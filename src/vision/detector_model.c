@@ -26,13 +26,13 @@ void ad_free_class_names(ad_class_names *list) {
         free(list->names[i]);
     }
     free(list->names);
-    *list = (ad_class_names){0};
+    *list = (ad_class_names){};
 }
 
 ad_status ad_equip_detector(ad_detector_model *model, ad_error *error) {
     const ad_architecture *net = &model->architecture;
     while (model->classes.count < net->classes) {
-        AD_TRY(ad_add_class_name(&model->classes, NULL, error));
+        AD_TRY(ad_add_class_name(&model->classes, nullptr, error));
     }
     model->info = (ad_detector_info){
         .width = net->width,

@@ -11,7 +11,7 @@ typedef struct ad_class_names {
     char **names;
 } ad_class_names;
 
-// Appends a copy of `name`, or the class's number if that is NULL.
+// Appends a copy of `name`, or the class's number if that is nullptr.
 ad_status ad_add_class_name(ad_class_names *list, const char *name, ad_error *error);
 void ad_free_class_names(ad_class_names *list);
 

@@ -4,8 +4,6 @@
 
 #include "core/image.h"
 
-#include <stdbool.h>
-
 enum { AD_MAX_OBJECTS = 1024 }; // in one image
 
 typedef struct ad_object {

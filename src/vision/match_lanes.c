@@ -29,7 +29,7 @@ static float correlate(const ad_polar_drawing *drawing, const ad_spots *spots,
     enum { VECTORS = AD_TURNS / AD_LANES };
     int32_t starts[AD_MAX_SPOTS];
     place_spots(spots, ellipse, starts);
-    real tones[VECTORS] = {0}, squares[VECTORS] = {0}, products[VECTORS] = {0};
+    real tones[VECTORS] = {}, squares[VECTORS] = {}, products[VECTORS] = {};
     float count = 1e-3f, greys = 0, grey_squares = 0;
     for (int i = 0; i < spots->count; i++) {
         if (starts[i] < 0) {
@@ -141,7 +141,7 @@ AD_INLINE real fill_columns(const ad_patch *patch, const ad_linearisation *at, i
 
 static void linearise(const ad_patch *patch, const ad_linearisation *at, ad_normal_equations *to) {
     enum { SIZE = AD_UNKNOWNS + 1 };
-    real sums[SIZE * (SIZE + 1) / 2] = {0}, pixels = {0};
+    real sums[SIZE * (SIZE + 1) / 2] = {}, pixels = {};
     for (int i = 0; i < patch->rays.width * patch->rays.height; i += AD_LANES) {
         if (!any(load(patch->weight + i) > 0.0f)) {
             continue;
@@ -176,8 +176,7 @@ static ad_comparison compare(const ad_patch *patch, ad_tones tones) {
         const real seen = load(patch->grey + i) / gain_at(patch, i);
         store(patch->spare + i, held_within(seen - tones.offset, -2, 3));
     }
-    real pixels = {0}, residual = {0}, noise = {0}, difference = {0}, lean = {0}, doubt = {0},
-         sharp = {0};
+    real pixels = {}, residual = {}, noise = {}, difference = {}, lean = {}, doubt = {}, sharp = {};
     for (int i = 0; i < length; i += AD_LANES) {
         const float *at = patch->spare + i;
         const real weight = load(patch->weight + i), tone = toned(tones, load(patch->drawing + i));

@@ -14,7 +14,7 @@ enum { MIDDLE_SPAN = 72, MIDDLE_ABOVE_STEP = 13 };
 #define SMALLEST_BOX_FOR_TAGS_PX 80
 
 ad_status ad_make_pad_locator(ad_pad_locator *locator, ad_error *error) {
-    *locator = (ad_pad_locator){0};
+    *locator = (ad_pad_locator){};
     AD_TRY(ad_make_pad_template(&locator->template, error));
     AD_TRY(ad_make_patch(&locator->patch, error));
     return ad_tag_reader_create(&locator->tags, error);
@@ -85,7 +85,7 @@ bool ad_follow_pad(ad_pad_locator *locator, ad_alignment *fit) {
     return refine(locator, fit) && resembles(fit, &last);
 }
 
-// `last` is where the pad was in the frame before, or NULL.
+// `last` is where the pad was in the frame before, or nullptr.
 static bool try_guesses(ad_pad_locator *locator, ad_box box, bool slanting,
                         const ad_homography *last, ad_alignment *fit) {
     const ad_search search = {&locator->template, locator->frame, &locator->lens, box, slanting};
@@ -120,8 +120,8 @@ static ad_box within_frame(const ad_image *frame, ad_box box) {
 
 bool ad_locate_in_box(ad_pad_locator *locator, ad_box box, bool likely, ad_alignment *fit) {
     const ad_box seen = within_frame(locator->frame, box);
-    return is_usable(seen) && (try_guesses(locator, seen, false, NULL, fit) ||
-                               (likely && (try_guesses(locator, seen, true, NULL, fit) ||
+    return is_usable(seen) && (try_guesses(locator, seen, false, nullptr, fit) ||
+                               (likely && (try_guesses(locator, seen, true, nullptr, fit) ||
                                            try_tags(locator, seen, fit))));
 }
 

@@ -73,11 +73,11 @@ static ad_status make_plain(ad_image *canvas, ad_texture *plain, ad_error *error
 }
 
 ad_status ad_make_pad_template(ad_pad_template *template, ad_error *error) {
-    *template = (ad_pad_template){0};
+    *template = (ad_pad_template){};
     AD_TRY(ad_make_pad_texture(SIZE, AD_PAD_TAG_COUNT, &template->pad, error));
     AD_TRY(ad_make_pad_texture(SIZE, 1, &template->bare, error));
     AD_TRY(make_polar(template, error));
-    ad_image canvas = {0};
+    ad_image canvas = {};
     const ad_status status = make_plain(&canvas, &template->plain, error);
     ad_free_image(&canvas);
     return status;
@@ -88,5 +88,5 @@ void ad_free_pad_template(ad_pad_template *template) {
     free(template->plain.corners);
     free(template->bare.corners);
     free(template->polar);
-    *template = (ad_pad_template){0};
+    *template = (ad_pad_template){};
 }

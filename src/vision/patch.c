@@ -29,7 +29,7 @@ ad_status ad_make_patch(ad_patch *patch, ad_error *error) {
 
 void ad_free_patch(ad_patch *patch) {
     free(patch->memory);
-    *patch = (ad_patch){0};
+    *patch = (ad_patch){};
 }
 
 static size_t plane_length(const ad_patch *patch) {

@@ -5,7 +5,7 @@
 #include "core/image.h"
 
 typedef struct ad_pixel_supplier {
-    // Makes the pixels in a box, which may reach past the frame. NULL: the frame is complete.
+    // Makes the pixels in a box, which may reach past the frame. nullptr: the frame is complete.
     void (*supply)(void *context, ad_box box);
     void *context;
 } ad_pixel_supplier;

@@ -20,7 +20,7 @@ ad_homography ad_invert_homography(const ad_homography *h) {
 }
 
 ad_homography ad_chain_homographies(const ad_homography *first, const ad_homography *second) {
-    ad_homography both = {0};
+    ad_homography both = {};
     for (int i = 0; i < 9; i++) {
         for (int k = 0; k < 3; k++) {
             both.m[i / 3][i % 3] += second->m[i / 3][k] * first->m[k][i % 3];
@@ -89,5 +89,5 @@ ad_box ad_disc_bounds(const ad_lens *lens, const ad_homography *to_rays, float r
     high =
         (vec2){lesser(high.x, lens->width + margin_px), lesser(high.y, lens->height + margin_px)};
     const bool shows = high.x > low.x && high.y > low.y;
-    return shows ? (ad_box){low.x, low.y, high.x - low.x, high.y - low.y} : (ad_box){0};
+    return shows ? (ad_box){low.x, low.y, high.x - low.x, high.y - low.y} : (ad_box){};
 }

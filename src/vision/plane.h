@@ -6,8 +6,6 @@
 #include "math/vec3.h"
 #include "vision/lens.h"
 
-#include <stdbool.h>
-
 // Maps (x, y) to (X/W, Y/W), where (X, Y, W) is `m` times (x, y, 1).
 typedef struct ad_homography {
     float m[3][3];

@@ -33,7 +33,7 @@ typedef struct ad_surface {
     float softness;         // the width of its edge, likewise
     float opacity;
     float light, texture_light;
-    const ad_texture *texture; // may be NULL; repeats as in mirrors
+    const ad_texture *texture; // may be nullptr; repeats as in mirrors
     ad_window bounds;          // in the grid of rays
 } ad_surface;
 

@@ -111,7 +111,7 @@ static void paint_span(const ad_surface *shared, run *row, int first, int end) {
 
 static void paint_run(const ad_surface *surfaces, int count, const ad_rays *rays, int y, int left,
                       int length, float *light) {
-    _Alignas(64) run row;
+    alignas(64) run row;
     row.ray_x = rays->x + y * rays->width + left;
     row.ray_y = rays->y + y * rays->width + left;
     for (int x = 0; x < length; x += AD_LANES) {
@@ -145,7 +145,7 @@ static void paint(const ad_surface *surfaces, int count, const ad_rays *rays, ad
 // `vectors` sums at once, which hides the latency of each addition.
 AD_INLINE void convolve_some(const float *from, const int *offsets, const float *weights, int taps,
                              int vectors, float *to) {
-    real sums[4] = {0};
+    real sums[4] = {};
     for (int k = 0; k < taps; k++) {
 #pragma GCC unroll 4
         for (int j = 0; j < vectors; j++) {

@@ -109,5 +109,5 @@ ad_status ad_render(ad_renderer *renderer, const ad_scene *scene, const ad_windo
 
 void ad_free_renderer(ad_renderer *renderer) {
     free(renderer->rays.x);
-    *renderer = (ad_renderer){0};
+    *renderer = (ad_renderer){};
 }

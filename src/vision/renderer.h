@@ -9,7 +9,7 @@ enum { AD_MAX_SURFACES = 80 };
 // A photograph behind everything else. Frame pixel (x, y) shows its point
 // (left + x step_x, top + y step_y).
 typedef struct ad_backdrop {
-    const ad_image *photo; // grey; NULL leaves an even sky
+    const ad_image *photo; // grey; nullptr leaves an even sky
     float left, top, step_x, step_y;
     float light; // of its white
 } ad_backdrop;
@@ -34,7 +34,7 @@ typedef struct ad_renderer {
 // Leaves out one that is not in view.
 void ad_add_surface(ad_scene *scene, const ad_homography *to_rays, ad_surface surface);
 
-// Gives `frame` the lens's size and renders a window of it, or all of it if `window` is NULL. A
+// Gives `frame` the lens's size and renders a window of it, or all of it if `window` is nullptr. A
 // pixel's value does not depend on the window.
 ad_status ad_render(ad_renderer *renderer, const ad_scene *scene, const ad_window *window,
                     ad_image *frame, ad_error *error);

@@ -39,7 +39,7 @@ ad_status ad_resize_image(const ad_image *from, int width, int height, ad_resizi
                           ad_image *to, ad_error *error) {
     static const ad_resize_kernel *const kernels[] = AD_WIDTHS(ad_resizer);
     AD_TRY(ad_shape_image(to, width, height, from->channels, error));
-    ad_taps down = {0}, across = {0};
+    ad_taps down = {}, across = {};
     float *row = malloc((from->width * from->channels + AD_RASTER_GRAIN) * sizeof *row);
     const bool planned = row && plan_axis(from->height, height, 1, method, &down) &&
                          plan_axis(from->width, width, from->channels, method, &across);

@@ -82,7 +82,7 @@ static ad_shot draw_shot(dice *d, const ad_lens *lens) {
 static void lay_decoy(const ad_scenery *scenery, dice *d, const ad_placement *place, float light,
                       ad_scene *scene, ad_sample_label *label) {
     const float half = 0.5f * AD_DEFAULT_PAD_SIZE_M;
-    const ad_homography to_rays = ad_level_square(place, (float[3]){0}, 0, half, half);
+    const ad_homography to_rays = ad_level_square(place, (float[3]){}, 0, half, half);
     ad_surface decoy = {.opacity = 1, .light = 0.04f * light, .texture_light = light};
     decoy.outline = roll_chance(d, 0.6f) ? AD_DISC : AD_SQUARE;
     decoy.texture = &scenery->decoys[roll_index(d, AD_DECOY_COUNT)];
@@ -126,7 +126,7 @@ static ad_backdrop draw_backdrop(dice *d, const ad_image *photo, const ad_lens *
 
 static void label_pad(const ad_lens *lens, const ad_placement *deck, ad_sample_label *label) {
     const float half = 0.5f * AD_DEFAULT_PAD_SIZE_M;
-    const ad_homography to_rays = ad_level_square(deck, (float[3]){0}, 0, half, half);
+    const ad_homography to_rays = ad_level_square(deck, (float[3]){}, 0, half, half);
     const vec2 centre = pixel_of_ray(lens, map_point(&to_rays, (vec2){0, 0}));
     label->box_px = ad_disc_bounds(lens, &to_rays, 1, 0);
     label->centre_px[0] = centre.x;
@@ -160,5 +160,5 @@ ad_status ad_render_sample(const ad_scenery *scenery, ad_renderer *renderer,
     if (request->with_pad) {
         label_pad(&lens, &shot.deck, label);
     }
-    return ad_render(renderer, &scene, NULL, frame, error);
+    return ad_render(renderer, &scene, nullptr, frame, error);
 }

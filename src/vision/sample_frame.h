@@ -1,7 +1,7 @@
 // Random labelled frames, for training a detector and for measuring the pipeline.
 //
 //     ad_make_scenery(seed, &scenery, error);   // once; threads share it
-//     ad_renderer renderer = {0};               // one for each thread
+//     ad_renderer renderer = {};               // one for each thread
 //     ad_render_sample(&scenery, &renderer, &request, &frame, &label, error);
 #ifndef AD_VISION_SAMPLE_FRAME_H
 #define AD_VISION_SAMPLE_FRAME_H
@@ -16,7 +16,7 @@ typedef struct ad_sample_request {
     int width, height;
     bool night; // near-infrared
     bool with_pad;
-    const ad_image *background; // grey; a random part of it replaces the ground. May be NULL
+    const ad_image *background; // grey; a random part of it replaces the ground. May be nullptr
 } ad_sample_request;
 
 enum { AD_MAX_SAMPLE_DECOYS = 5 };

@@ -196,8 +196,8 @@ static ad_status make_textures(uint64_t seed, ad_image *canvas, ad_scenery *scen
 }
 
 ad_status ad_make_scenery(uint64_t seed, ad_scenery *scenery, ad_error *error) {
-    *scenery = (ad_scenery){0};
-    ad_image canvas = {0};
+    *scenery = (ad_scenery){};
+    ad_image canvas = {};
     const ad_status status = make_textures(seed, &canvas, scenery, error);
     ad_free_image(&canvas);
     return status;
@@ -211,5 +211,5 @@ void ad_free_scenery(ad_scenery *scenery) {
     for (int i = 0; i < AD_DECOY_COUNT; i++) {
         free(scenery->decoys[i].corners);
     }
-    *scenery = (ad_scenery){0};
+    *scenery = (ad_scenery){};
 }

@@ -51,7 +51,7 @@ static void take_samples(const ad_patch *patch, samples *s) {
 
 static profile profile_along(const samples *s, float angle_rad) {
     const turn along = turn_of(angle_rad);
-    profile p = {{0}, {0}};
+    profile p = {{}, {}};
     for (int i = 0; i < s->count; i++) {
         const int bin = (int)(0.5f * BINS + along.cos * s->x[i] + along.sin * s->y[i]);
         p.product[bin] += s->product[i];
@@ -90,7 +90,7 @@ static float share_past(const edge *e, float place) {
 
 static edge soften(const samples *s, edge sharp) {
     const profile p = profile_along(s, sharp.angle_rad);
-    edge best = {0};
+    edge best = {};
     for (int i = 0; i < 5 * 9; i++) {
         const int shift = i / 5 - 4;
         edge e = sharp;
@@ -125,7 +125,7 @@ bool ad_lift_shadow(const ad_pad_template *template, ad_patch *patch, const ad_a
     ad_weigh_patch(template, patch, fit);
     samples s;
     take_samples(patch, &s);
-    edge best = {0};
+    edge best = {};
     for (int i = 0; i < DIRECTIONS; i++) {
         try_sharp_edges(&s, i * (AD_PI / DIRECTIONS), &best);
     }

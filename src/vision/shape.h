@@ -4,8 +4,6 @@
 
 #include "core/image.h"
 
-#include <stdbool.h>
-
 // In drawing coordinates: u to the right and v down, each from -1 to 1 across the drawing.
 typedef struct ad_shape {
     bool round; // a disc of radius `half_u`; otherwise a rectangle

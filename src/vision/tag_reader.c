@@ -37,7 +37,7 @@ static const ad_pad_tag *pad_tag_with(int id) {
             return &ad_pad_tags[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 // The homography that takes (-1, 1), (1, 1), (1, -1) and (-1, -1), which is the order of

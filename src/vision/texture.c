@@ -42,7 +42,7 @@ ad_status ad_make_texture(ad_image *canvas, ad_texture *texture, ad_error *error
 }
 
 ad_status ad_make_pad_texture(int size, int tag_count, ad_texture *texture, ad_error *error) {
-    ad_image canvas = {0};
+    ad_image canvas = {};
     AD_TRY(ad_paint_pad(size, tag_count, 0, &canvas, error));
     const ad_status status = ad_make_texture(&canvas, texture, error);
     ad_free_image(&canvas);

@@ -65,7 +65,7 @@ bool ad_is_promising(const ad_pad_template *template, ad_patch *patch, const ad_
 
 // Whether a camera could see a flat circle so.
 static bool is_plausible(const ad_homography *to_rays) {
-    const float(*m)[3] = to_rays->m;
+    const float (*m)[3] = to_rays->m;
     const vec2 centre = map_point(to_rays, (vec2){0, 0});
     const float radius = ad_apparent_radius(to_rays) * m[2][2];
     float squares = 0; // of the two half axes

@@ -5,7 +5,7 @@
 #include "world/cable.h"
 #include "world/wake.h"
 
-// `wake` may be NULL, for still air.
+// `wake` may be nullptr, for still air.
 void ad_hang_cable(const ad_tow *tow, float length_m, const ad_wake *wake, ad_cable *cable);
 
 // The longest step at which advance_cable() is stable, with room for gusts.

@@ -187,7 +187,7 @@ static inline void settle_contact(const ad_deck *deck, float step_s, const deck_
         torque = add(torque, cross(problem.lever[foot], contact->foot_force[foot]));
     }
     const mask loaded = (force.z > 0.0f) | (contact->force.z > 0.0f);
-    surroundings on_platform = {0}, on_uav = {0};
+    surroundings on_platform = {}, on_uav = {};
     add_contact_loads(deck, view, sub(force, contact->force), sub(torque, contact->torque),
                       &on_platform, &on_uav);
     amend_step(platform, loaded, &on_platform, step_s);

@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-const char *const ad_turbulence_names[] = {"none", "light", "moderate", "severe", NULL};
+const char *const ad_turbulence_names[] = {"none", "light", "moderate", "severe", nullptr};
 
 static const float m_per_ft = 0.3048f;
 static const float mps_per_knot = 0.514444f;

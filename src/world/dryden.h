@@ -13,7 +13,7 @@ typedef enum ad_turbulence {
     AD_TURBULENCE_SEVERE,
 } ad_turbulence;
 
-// For a settings table; ends with NULL.
+// For a settings table; ends with nullptr.
 extern const char *const ad_turbulence_names[];
 
 typedef struct ad_dryden {

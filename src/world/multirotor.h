@@ -105,7 +105,7 @@ AD_INLINE rotor_loads loads_of_sums(const ad_airframe *frame, rotor_loads sums, 
 // lag under a held throttle has an exact solution, so no motor is too quick for the step.
 AD_INLINE void spin_rotors(const ad_airframe *frame, multirotor *craft, const real *throttle,
                            real thrust_factor, rotor_loads loads[3]) {
-    rotor_loads start = {0}, middle = {0}, end = {0};
+    rotor_loads start = {}, middle = {}, end = {};
     for (int i = 0; i < frame->rotor_count; i++) {
         const real steady = steady_speed(frame, throttle[i]);
         const real excess = craft->rotor_speed[i] - steady;

@@ -47,5 +47,5 @@ int main(void) {
         cmocka_unit_test(with_no_failure_the_interval_has_a_closed_form),
         cmocka_unit_test(a_cell_is_never_a_formula),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -31,7 +31,7 @@ TEST(the_shortest_text_reads_back_exactly) {
     assert_string_equal(ad_shortest(72000).text, "72000");
     for (uint64_t bits = 0; bits <= UINT32_MAX; bits += 10 * stride + 1) {
         const float value = float_with_bits(bits);
-        assert_true(isnan(value) || (float)strtod(ad_shortest(value).text, NULL) == value);
+        assert_true(isnan(value) || (float)strtod(ad_shortest(value).text, nullptr) == value);
     }
 }
 
@@ -54,5 +54,5 @@ int main(void) {
         cmocka_unit_test(the_shortest_text_reads_back_exactly),
         cmocka_unit_test(only_a_whole_decimal_text_is_a_number),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -15,7 +15,7 @@ static ad_wake carrier_of(float mass_kg) {
 
 static ad_prism prism_around(const ad_carrier_air *air, const ad_hazard_rule *rule) {
     ad_hazard hazard;
-    ad_prism prism = {0};
+    ad_prism prism = {};
     ad_error error;
     if (ad_compute_hazard(air, rule, 1, &hazard, &error) != AD_OK ||
         ad_boundary_prism(&hazard.boundary, hazard.boundary.half_width_m / 3000, &prism, &error)) {
@@ -100,7 +100,7 @@ static int count_escapes(const ad_wake *wake, const ad_tolerance *limit, const a
 TEST(random_carriers_are_enclosed_even_without_a_margin) {
     for (int trial = 0; trial < 200; trial++) {
         const random_key key = episode_keys(11, trial);
-        const ad_carrier_air air = ad_carrier_air_of(random_carrier(key), NULL);
+        const ad_carrier_air air = ad_carrier_air_of(random_carrier(key), nullptr);
         const ad_carrier_shape *shape = &air.wake.airframe;
         ad_hazard_rule rule = usual_rule;
         rule.tolerance.criterion = trial % 4 == 0 ? AD_BY_ROLL : AD_BY_CROSSFLOW;
@@ -131,7 +131,7 @@ TEST(random_carriers_are_enclosed_even_without_a_margin) {
 }
 
 TEST(the_boundary_is_tight_and_k1_enlarges_it) {
-    const ad_carrier_air air = ad_carrier_air_of(carrier_of(65000), NULL);
+    const ad_carrier_air air = ad_carrier_air_of(carrier_of(65000), nullptr);
     ad_hazard_rule rule = usual_rule;
     const ad_prism tight = prism_around(&air, &rule);
     // Under the middle of a vortex pair, w = Gamma b0 / (2 pi (z^2 + b0^2 / 4)).
@@ -143,7 +143,7 @@ TEST(the_boundary_is_tight_and_k1_enlarges_it) {
 }
 
 TEST(the_tail_closes_only_where_the_wake_is_bearable) {
-    const ad_carrier_air air = ad_carrier_air_of(carrier_of(65000), NULL);
+    const ad_carrier_air air = ad_carrier_air_of(carrier_of(65000), nullptr);
     ad_hazard_rule rule = usual_rule;
     const ad_prism open = prism_around(&air, &rule);
     assert_true(clearance(&open, (vec3){-5000, 15, -28}) < 0);
@@ -154,7 +154,7 @@ TEST(the_tail_closes_only_where_the_wake_is_bearable) {
 }
 
 TEST(in_a_turn_the_tail_follows_the_track) {
-    const ad_carrier_air air = ad_carrier_air_of(carrier_of(65000), NULL);
+    const ad_carrier_air air = ad_carrier_air_of(carrier_of(65000), nullptr);
     const ad_prism straight = prism_around(&air, &usual_rule);
     for (int side = -1; side <= 1; side += 2) {
         ad_prism curved = straight;
@@ -193,7 +193,7 @@ static ad_prism prism_from_field(ad_flow_field field, const ad_hazard_rule *rule
     assert_int_equal(ad_index_field(&field, &index, &error), AD_OK);
     *air = ad_carrier_air_of(carrier_of(65000), &index);
     const ad_prism prism = prism_around(air, rule);
-    air->field = NULL;
+    air->field = nullptr;
     free(index.boxes);
     free(field.points);
     return prism;
@@ -201,7 +201,7 @@ static ad_prism prism_from_field(ad_flow_field field, const ad_hazard_rule *rule
 
 TEST(interpolation_is_exact_for_a_linear_flow_and_stays_within_the_points) {
     const ad_wake wake = carrier_of(65000);
-    ad_flow_field field = field_of(&wake, NULL);
+    ad_flow_field field = field_of(&wake, nullptr);
     for (size_t i = 0; i < field.count; i++) {
         const float *at = field.points[i].position_m;
         field.points[i].velocity_mps[1] = at[0] + 2 * at[1] - 3 * at[2];
@@ -223,7 +223,7 @@ TEST(interpolation_is_exact_for_a_linear_flow_and_stays_within_the_points) {
 TEST(a_field_is_measured_and_continued_at_its_own_strength) {
     const ad_wake heavy = carrier_of(110000);
     ad_carrier_air air;
-    const ad_prism prism = prism_from_field(field_of(&heavy, NULL), &usual_rule, &air);
+    const ad_prism prism = prism_from_field(field_of(&heavy, nullptr), &usual_rule, &air);
     assert_true(air.is_measured);
     assert_near(air.wake.pair.circulation_m2ps / heavy.pair.circulation_m2ps, 1, 0.03);
     assert_near(air.wake.pair.spacing_m, heavy.pair.spacing_m, 1);
@@ -232,12 +232,12 @@ TEST(a_field_is_measured_and_continued_at_its_own_strength) {
 }
 
 TEST(by_roll_a_field_gives_nearly_the_models_boundary) {
-    const ad_carrier_air model = ad_carrier_air_of(carrier_of(65000), NULL);
+    const ad_carrier_air model = ad_carrier_air_of(carrier_of(65000), nullptr);
     ad_hazard_rule rule = usual_rule;
     rule.tolerance.criterion = AD_BY_ROLL;
     rule.tolerance.roll_coefficient = 0.003f;
     ad_carrier_air air;
-    const ad_prism sampled = prism_from_field(field_of(&model.wake, NULL), &rule, &air);
+    const ad_prism sampled = prism_from_field(field_of(&model.wake, nullptr), &rule, &air);
     const ad_prism exact = prism_around(&model, &rule);
     assert_near(clearance(&sampled, (vec3){-100, 0, -30}), clearance(&exact, (vec3){-100, 0, -30}),
                 3);
@@ -269,7 +269,7 @@ TEST(absent_points_are_not_safe_air) {
 
 TEST(a_lone_point_that_is_unknown_or_over_the_limit_is_enclosed) {
     const ad_wake wake = carrier_of(65000);
-    ad_flow_field field = field_of(&wake, NULL);
+    ad_flow_field field = field_of(&wake, nullptr);
     field.points[0] = (ad_flow_point){{-71, 38, -27}, {NAN, NAN, NAN}};
     field.points[1] = (ad_flow_point){{37, 0, 26}, {0, 2.01f, 0}};
     ad_carrier_air air;
@@ -291,5 +291,5 @@ int main(void) {
         cmocka_unit_test(absent_points_are_not_safe_air),
         cmocka_unit_test(a_lone_point_that_is_unknown_or_over_the_limit_is_enclosed),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

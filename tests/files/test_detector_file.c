@@ -64,9 +64,9 @@ static ad_status load_darknet(const void *weights, size_t size) {
                        "\r\nchannels=3\r\n" CONV YOLO;
     assert_int_equal(ad_write_file(cfg_path, cfg, sizeof cfg - 1, &error), AD_OK);
     assert_int_equal(ad_write_file(model_path, weights, size, &error), AD_OK);
-    ad_detector_model *model = NULL;
+    ad_detector_model *model = nullptr;
     const ad_status status =
-        ad_load_detector(&(ad_detector_paths){model_path, cfg_path, NULL}, &model, &error);
+        ad_load_detector(&(ad_detector_paths){model_path, cfg_path, nullptr}, &model, &error);
     ad_detector_model_free(model);
     return status;
 }
@@ -91,14 +91,14 @@ TEST(darknet_weights_must_fit_their_cfg) {
     assert_int_equal(truncate(model_path, (off_t)1 << 31), 0);
     ad_detector_model *model;
     assert_refused(
-        ad_load_detector(&(ad_detector_paths){model_path, cfg_path, NULL}, &model, &error),
+        ad_load_detector(&(ad_detector_paths){model_path, cfg_path, nullptr}, &model, &error),
         "larger than the limit");
 }
 
 TEST(a_saved_model_comes_back_the_same_and_damage_is_noticed) {
     ad_detector_model *shipped, *copy;
     const ad_detector_paths paths = {.model = model_path};
-    assert_int_equal(ad_load_detector(&(ad_detector_paths){0}, &shipped, &error), AD_OK);
+    assert_int_equal(ad_load_detector(&(ad_detector_paths){}, &shipped, &error), AD_OK);
     assert_int_equal(ad_save_detector(shipped, model_path, &error), AD_OK);
     assert_int_equal(ad_load_detector(&paths, &copy, &error), AD_OK);
     assert_true(copy->info.built_in_pad);
@@ -128,7 +128,7 @@ static char *in_data(char path[PATH_MAX], const char *name, const char *ending) 
 // Checks the detections in one photo against the lines that start with its name.
 static void compare_photo(const ad_detector_model *model, const char *photo, const char *expected) {
     char path[PATH_MAX], start[32], name[32];
-    ad_image image = {0};
+    ad_image image = {};
     ad_detector *detector;
     ad_detections found;
     assert_int_equal(ad_read_image(in_data(path, photo, ".jpg"), 3, &image, &error), AD_OK);
@@ -189,7 +189,7 @@ int main(void) {
         cmocka_unit_test(a_saved_model_comes_back_the_same_and_damage_is_noticed),
         cmocka_unit_test(yolo_fastest_gives_opencvs_detections),
     };
-    const int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    const int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     unlink(cfg_path);
     unlink(model_path);
     rmdir(folder);

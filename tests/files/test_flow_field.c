@@ -42,7 +42,7 @@ static loaded load(FILE *file, ad_flow_field_options options) {
     char path[32];
     fflush(file);
     snprintf(path, sizeof path, "/proc/self/fd/%d", fileno(file));
-    loaded got = {0};
+    loaded got = {};
     options.span_m = 40;
     options.speed_mps = speed_mps;
     const ad_status status = ad_flow_field_load(path, &options, &got.field, &got.error);
@@ -51,7 +51,7 @@ static loaded load(FILE *file, ad_flow_field_options options) {
     return got;
 }
 
-#define NOTHING_STATED ((ad_flow_field_options){0})
+#define NOTHING_STATED ((ad_flow_field_options){})
 
 static void expect_wake(loaded got, size_t count, size_t unknown, float tolerance_mps) {
     assert_string_equal(got.error.message, "");
@@ -78,14 +78,13 @@ static void expect_refusal(loaded got, const char *cause) {
 typedef struct export {
     const char *header, *row, *axes;
     float tilt_rad, per_metre, per_mps, shift_m[3], added_mps;
-    bool (*edit)(ad_flow_point * point); // false leaves the point out
-}
-export;
+    bool (*edit)(ad_flow_point *point); // false leaves the point out
+} export;
 
 static FILE *table_of(export how) {
     FILE *file = new_file();
     ad_axes axes, back;
-    assert_int_equal(ad_parse_axes(how.axes ? how.axes : "forward,left,up", &axes, NULL), AD_OK);
+    assert_int_equal(ad_parse_axes(how.axes ? how.axes : "forward,left,up", &axes, nullptr), AD_OK);
     for (int i = 0; i < 9; i++) {
         back.rows[i / 3][i % 3] = axes.rows[i % 3][i / 3];
     }
@@ -149,7 +148,7 @@ TEST(axes_and_half_models_are_found_from_the_flow) {
             const export how = {.axes = frames[i],
                                 .edit = part == 1 ? left_only
                                         : part    ? mostly_right
-                                                  : NULL};
+                                                  : nullptr};
             const loaded got = load(table_of(how), NOTHING_STATED);
             assert_string_equal(got.field.axes, frames[i]);
             assert_int_equal(got.field.mirrored, part > 0);
@@ -205,19 +204,19 @@ TEST(a_field_that_cannot_be_right_is_refused) {
         const char *cause;
         ad_flow_field_options stated;
     } cases[] = {
-        {{.edit = slice_only}, "a slice", {0}},
-        {{.edit = no_wake}, "which way is up", {0}},
-        {{.per_mps = 3.6f}, "the carrier flies at 161", {0}},
+        {{.edit = slice_only}, "a slice", {}},
+        {{.edit = no_wake}, "which way is up", {}},
+        {{.per_mps = 3.6f}, "the carrier flies at 161", {}},
         {{.added_mps = 161}, "axes are in doubt", {.freestream = "0"}},
-        {{.row = "%g,%g,%g,%g,%g\n"}, ":2: the row ends before column 'w'", {0}},
-        {{.row = "nan,%g,%g,%g,%g,%g\n"}, ":2: 'nan' under 'x' is not a position", {0}},
-        {{.header = "x (yd),y,z,u,v,w"}, "the unit 'yd'", {0}},
-        {{0}, "what --axes calls aft", {.axes = "aft,right,up"}},
-        {{0}, "does not move down", {.axes = "forward,right,down"}},
-        {{0}, "one each of", {.axes = "forward,aft,up"}},
-        {{0}, "most of the air moves at 161", {.freestream = "120"}},
-        {{0}, "most of the air moves at 161", {.axes = "forward,left,up", .freestream = "0"}},
-        {{0}, "neither a speed", {.freestream = "161,1"}},
+        {{.row = "%g,%g,%g,%g,%g\n"}, ":2: the row ends before column 'w'", {}},
+        {{.row = "nan,%g,%g,%g,%g,%g\n"}, ":2: 'nan' under 'x' is not a position", {}},
+        {{.header = "x (yd),y,z,u,v,w"}, "the unit 'yd'", {}},
+        {{}, "what --axes calls aft", {.axes = "aft,right,up"}},
+        {{}, "does not move down", {.axes = "forward,right,down"}},
+        {{}, "one each of", {.axes = "forward,aft,up"}},
+        {{}, "most of the air moves at 161", {.freestream = "120"}},
+        {{}, "most of the air moves at 161", {.axes = "forward,left,up", .freestream = "0"}},
+        {{}, "neither a speed", {.freestream = "161,1"}},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         expect_refusal(load(table_of(cases[i].how), cases[i].stated), cases[i].cause);
@@ -349,5 +348,5 @@ int main(void) {
         cmocka_unit_test(every_kind_of_legacy_vtk_is_read),
         cmocka_unit_test(a_vtk_file_cut_short_is_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

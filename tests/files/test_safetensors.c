@@ -11,13 +11,13 @@ static const float WEIGHTS[2][3] = {{1, 2, 3}, {4, 5, -6.5f}};
 static const uint64_t STEPS = UINT64_MAX;
 static const ad_tensor TENSORS[] = {
     {"bytes", AD_U8, 1, {3}, "abc"},
-    {"nothing", AD_F32, 2, {0, 4}, NULL},
+    {"nothing", AD_F32, 2, {0, 4}, nullptr},
     {"weights", AD_F32, 2, {2, 3}, WEIGHTS},
-    {"steps", AD_U64, 0, {0}, &STEPS},
+    {"steps", AD_U64, 0, {}, &STEPS},
 };
 
 static char *sample(size_t *size) {
-    char *bytes = NULL;
+    char *bytes = nullptr;
     FILE *stream = open_memstream(&bytes, size);
     const ad_metadata note = {"note", "\"50 \u00b0\"\n"};
     assert_int_equal(ad_safetensors_write(stream, TENSORS, 4, &note, 1, &error), AD_OK);
@@ -48,7 +48,7 @@ TEST(what_is_written_is_read_back) {
     assert_refused(ad_safetensors_require(&file, &(ad_tensor){.name = "bias"}, &error),
                    "no tensor 'bias'");
     assert_refused(
-        ad_safetensors_require(&file, &(ad_tensor){"weights", AD_F32, 2, {3, 2}, NULL}, &error),
+        ad_safetensors_require(&file, &(ad_tensor){"weights", AD_F32, 2, {3, 2}, nullptr}, &error),
         "is F32[2, 3], but F32[3, 2] was expected");
     ad_safetensors_free(&file);
     free(bytes);
@@ -58,8 +58,7 @@ TEST(a_file_cut_anywhere_is_called_truncated) {
     size_t size = 0;
     char *bytes = sample(&size);
     for (size_t kept = 0; kept < size; kept++) {
-        assert_refused(ad_safetensors_parse(bytes, kept, &(ad_safetensors){0}, &error),
-                       "truncated");
+        assert_refused(ad_safetensors_parse(bytes, kept, &(ad_safetensors){}, &error), "truncated");
     }
     free(bytes);
 }
@@ -103,10 +102,10 @@ TEST(a_damaged_header_is_named_for_its_fault) {
          "duplicate"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        char bytes[256] = {0};
+        char bytes[256] = {};
         const uint64_t length = snprintf(bytes + 8, sizeof bytes - 8, "%s", cases[i][0]);
         memcpy(bytes, &length, 8);
-        assert_refused(ad_safetensors_parse(bytes, 8 + length + 8, &(ad_safetensors){0}, &error),
+        assert_refused(ad_safetensors_parse(bytes, 8 + length + 8, &(ad_safetensors){}, &error),
                        cases[i][1]);
     }
 }
@@ -115,10 +114,10 @@ TEST(a_write_that_cannot_be_read_back_fails) {
     char room[40];
     FILE *stream = fmemopen(room, sizeof room, "w");
     const ad_tensor twins[] = {TENSORS[0], TENSORS[0]};
-    assert_refused(ad_safetensors_write(stream, twins, 2, NULL, 0, &error), "used twice");
-    assert_refused(ad_safetensors_write(stream, NULL, 0, &(ad_metadata){"k", "\xff"}, 1, &error),
+    assert_refused(ad_safetensors_write(stream, twins, 2, nullptr, 0, &error), "used twice");
+    assert_refused(ad_safetensors_write(stream, nullptr, 0, &(ad_metadata){"k", "\xff"}, 1, &error),
                    "not UTF-8");
-    assert_refused(ad_safetensors_write(stream, TENSORS, 4, NULL, 0, &error), "cannot write");
+    assert_refused(ad_safetensors_write(stream, TENSORS, 4, nullptr, 0, &error), "cannot write");
     fclose(stream);
 }
 
@@ -130,5 +129,5 @@ int main(void) {
         cmocka_unit_test(a_damaged_header_is_named_for_its_fault),
         cmocka_unit_test(a_write_that_cannot_be_read_back_fails),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

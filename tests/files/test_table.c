@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool names_mass_and_speed(const ad_table *table, __attribute__((unused)) void *context) {
+static bool names_mass_and_speed(const ad_table *table, [[maybe_unused]] void *context) {
     return ad_table_find(table, "mass") != AD_NO_COLUMN &&
            ad_table_find(table, "topspeed") != AD_NO_COLUMN;
 }
@@ -21,9 +21,9 @@ typedef struct reading {
 } reading;
 
 static reading read_bytes(const char *data, size_t size) {
-    reading got = {0};
-    ad_table *table = NULL;
-    const ad_table_header header = {names_mass_and_speed, NULL, "a mass and a top speed"};
+    reading got = {};
+    ad_table *table = nullptr;
+    const ad_table_header header = {names_mass_and_speed, nullptr, "a mass and a top speed"};
     const ad_bytes bytes = {memcpy(calloc(size + 1, 1), data, size), size};
     got.status = ad_table_open("t.csv", bytes, &header, &table, &got.error);
     for (bool found = true; got.status == AD_OK && got.rows < 4; got.rows++) {
@@ -129,7 +129,7 @@ TEST(doubts_are_refused_with_their_place) {
 }
 
 static void expect_what_strtod_gives(const char *text) {
-    char *end = NULL;
+    char *end = nullptr;
     double value = 0;
     const double expected = strtod(text, &end);
     assert_ptr_equal(ad_scan_decimal(text, &value), end);
@@ -159,5 +159,5 @@ int main(void) {
         cmocka_unit_test(doubts_are_refused_with_their_place),
         cmocka_unit_test(decimals_are_exactly_those_of_strtod),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -6,7 +6,7 @@
 static void check_tracking(float noise_m, double position_m, double velocity_mps) {
     enum { SETTLING = 500, STEPS = 20000 };
     const ad_drogue_tracker tracker = ad_drogue_tracker_for(0.05f, 0.05f, noise_m, 0.36f);
-    drogue_track track = {0};
+    drogue_track track = {};
     double position_squares = 0;
     double velocity_squares = 0;
     for (int step = 0; step < SETTLING + STEPS; step++) {
@@ -38,5 +38,5 @@ int main(void) {
         cmocka_unit_test(the_estimate_is_nearer_than_a_fix),
         cmocka_unit_test(it_makes_up_for_latency_and_settles_with_a_perfect_sensor),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

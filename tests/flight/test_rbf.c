@@ -57,7 +57,7 @@ TEST(every_basis_learns_a_plants_jacobian) {
             rbf_respond(basis, &network.now, x, &response);
             rbf_learn(&rbf, &network, &response, 0.3f * x[0] + 0.8f * x[1] - 0.2f * x[2]);
         }
-        rbf_respond(basis, &network.now, (float[AD_RBF_INPUTS]){0}, &response);
+        rbf_respond(basis, &network.now, (float[AD_RBF_INPUTS]){}, &response);
         assert_near(response.jacobian, 0.3, 0.1);
     }
 }
@@ -93,5 +93,5 @@ int main(void) {
         cmocka_unit_test(incremental_pid_sums_to_the_positional_one),
         cmocka_unit_test(pid_does_not_wind_up_at_its_limit),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -10,9 +10,9 @@ static const float margin_m = 0.5f;
 static ad_prism hazard;
 static ad_zones zones;
 
-static int design_zones(__attribute__((unused)) void **state) {
+static int design_zones([[maybe_unused]] void **state) {
     const ad_boundary boundary = ad_paper_boundary();
-    const ad_obstacles none = {0};
+    const ad_obstacles none = {};
     ad_error error;
     const ad_zones_brief brief = {&hazard, &none, (float[]){-15, 0, -15}, margin_m, 0};
     return ad_boundary_prism(&boundary, 0.01f, &hazard, &error) != AD_OK ||
@@ -125,5 +125,5 @@ int main(void) {
         cmocka_unit_test(the_change_is_the_least_within_the_bounds),
         cmocka_unit_test(a_channels_cruise_covers_its_distance_in_the_time_given),
     };
-    return cmocka_run_group_tests(tests, design_zones, NULL);
+    return cmocka_run_group_tests(tests, design_zones, nullptr);
 }

@@ -121,5 +121,5 @@ int main(void) {
         cmocka_unit_test(the_policy_is_the_network_that_its_file_describes),
         cmocka_unit_test(two_gains_act_on_all_three_axes),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

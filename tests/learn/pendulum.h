@@ -67,7 +67,7 @@ static inline ad_status pendulum_train(ad_sac *sac, pendulum *p, int first, int 
                                      &reward, p->observation,     &terminal};
         AD_TRY(ad_sac_remember(sac, &seen, error));
         if (step >= PENDULUM_WARM_UP_STEPS) {
-            AD_TRY(ad_sac_update(sac, 1, &(ad_sac_report){0}, error));
+            AD_TRY(ad_sac_update(sac, 1, &(ad_sac_report){}, error));
         }
     }
     return AD_OK;

@@ -26,7 +26,7 @@ TEST(average_precision_matches_a_worked_example) {
         {1, 0.5f, {60, 0, 10, 10}},   // of the wrong class
         {0, 0.2f, {40, 0, 10, 10}},   // right
     };
-    ad_box_tally tally = {0};
+    ad_box_tally tally = {};
     assert_int_equal(ad_tally_image(&tally, objects, 6, (ad_detections){found, 6}, &error), AD_OK);
     const ad_detector_score score = ad_settle_tally(&tally, 0.3f);
     const double loose = (1 + 0.75 + 0.75) / 4 / 2, strict = (1 + 0.5) / 4 / 2;
@@ -38,7 +38,7 @@ TEST(average_precision_matches_a_worked_example) {
 }
 
 TEST(muon_moves_as_far_along_a_weak_direction_as_along_a_strong_one) {
-    float gradient[2][4] = {{3, 0, 0, 0}, {0, 0, -0.1f, 0}}, weights[2][4] = {0};
+    float gradient[2][4] = {{3, 0, 0, 0}, {0, 0, -0.1f, 0}}, weights[2][4] = {};
     ad_muon muon;
     assert_int_equal(ad_muon_init(&muon, 2, 4, &error), AD_OK);
     assert_int_equal(ad_muon_step(&muon, *weights, (float *[]){*gradient}, 1, 2.5f, 1, &error),
@@ -66,7 +66,7 @@ static void check_mosaics(bool as_render) {
         const int x = at % WIDTH, y = at / WIDTH;
         source.image.pixels[at] = hypot((x - 91.5) / 22, (y - 153.5) / 14) < 1 ? 255 : 0;
     }
-    ad_mosaic_sources sources = {0};
+    ad_mosaic_sources sources = {};
     *(as_render ? &sources.renders : &sources.photos) = (ad_labelled_images){&source, 1};
     int boxes = 0, fitting = 0;
     for (int i = 0; i < 60; i++) {
@@ -97,7 +97,7 @@ TEST(labels_follow_their_objects_into_a_mosaic) {
 
 TEST(the_shipped_detector_finds_pads_by_day_and_by_night) {
     ad_detector_model *model;
-    assert_int_equal(ad_load_detector(&(ad_detector_paths){0}, &model, &error), AD_OK);
+    assert_int_equal(ad_load_detector(&(ad_detector_paths){}, &model, &error), AD_OK);
     for (int night = 0; night < 2; night++) {
         const ad_render_trial trial = {.seed = 424242, .frames = 150, .night = night};
         ad_render_scores scores;
@@ -112,10 +112,10 @@ TEST(one_detector_takes_frames_of_any_shape) {
     ad_detector_model *model;
     ad_detector *detector;
     ad_scenery scenery;
-    ad_renderer renderer = {0};
-    ad_image frame = {0};
+    ad_renderer renderer = {};
+    ad_image frame = {};
     ad_detections found;
-    assert_int_equal(ad_load_detector(&(ad_detector_paths){0}, &model, &error), AD_OK);
+    assert_int_equal(ad_load_detector(&(ad_detector_paths){}, &model, &error), AD_OK);
     assert_int_equal(ad_detector_create(model, &detector, &error), AD_OK);
     assert_int_equal(ad_make_scenery(5, &scenery, &error), AD_OK);
     int hits = 0;
@@ -150,5 +150,5 @@ int main(void) {
         cmocka_unit_test(the_shipped_detector_finds_pads_by_day_and_by_night),
         cmocka_unit_test(one_detector_takes_frames_of_any_shape),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -23,7 +23,7 @@ TEST(sac_swings_the_pendulum_up_in_each_precision) {
         ad_sac_settings settings = pendulum_settings(0, precisions[i]);
         settings.hidden = 64;
         settings.batch = 128;
-        ad_sac *sac = NULL;
+        ad_sac *sac = nullptr;
         ad_error error;
         assert_int_equal(ad_sac_create(&settings, &sac, &error), AD_OK);
         assert_between(pendulum_score(sac), -2000, -1000);
@@ -39,5 +39,5 @@ int main(void) {
         cmocka_unit_test(the_pendulum_moves_as_gymnasiums_does),
         cmocka_unit_test(sac_swings_the_pendulum_up_in_each_precision),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -21,7 +21,7 @@ static ad_sac_settings small(void) {
 }
 
 static ad_sac *create(ad_sac_settings settings) {
-    ad_sac *sac = NULL;
+    ad_sac *sac = nullptr;
     assert_int_equal(ad_sac_create(&settings, &sac, &error), AD_OK);
     return sac;
 }
@@ -33,7 +33,7 @@ static void observe(int step, float *observation) {
 }
 
 static ad_sac_report train(ad_sac *sac, int first, int end) {
-    ad_sac_report report = {0};
+    ad_sac_report report = {};
     for (int step = first; step < end; step++) {
         float now[OBSERVATIONS];
         float next[OBSERVATIONS];
@@ -52,7 +52,7 @@ static ad_sac_report train(ad_sac *sac, int first, int end) {
 // Both halves of the next update, without changing the agent. Gives the mean losses.
 static ad_sac_shard losses_of(ad_sac *sac) {
     ad_sac_refresh(sac);
-    ad_sac_shard mean = {0};
+    ad_sac_shard mean = {};
     for (int i = 0; i < sac->shard_count; i++) {
         ad_sac_critic_gradients(sac, i, 0);
         ad_sac_actor_gradient(sac, i, 0);
@@ -199,13 +199,13 @@ static double value_of_a_loop(bool terminal) {
     settings.tau = 0.1f;
     settings.initial_temperature = 1e-6f;
     ad_sac *sac = create(settings);
-    const float state[OBSERVATIONS] = {0};
+    const float state[OBSERVATIONS] = {};
     float action[ACTIONS];
     for (int step = 0; step < 800; step++) {
         ad_sac_act(sac, state, 1, true, action);
         const ad_transitions seen = {1, state, action, &(float){1}, state, &terminal};
         assert_int_equal(ad_sac_remember(sac, &seen, &error), AD_OK);
-        assert_int_equal(ad_sac_update(sac, 1, &(ad_sac_report){0}, &error), AD_OK);
+        assert_int_equal(ad_sac_update(sac, 1, &(ad_sac_report){}, &error), AD_OK);
     }
     float value = 0;
     ad_sac_value(sac, state, action, 1, &value);
@@ -226,9 +226,9 @@ typedef struct saved {
 static saved save_and_destroy(ad_sac *sac) {
     ad_tensor tensors[AD_SAC_STATE_COUNT];
     ad_sac_state(sac, tensors);
-    saved file = {0};
+    saved file = {};
     FILE *stream = open_memstream(&file.bytes, &file.size);
-    assert_int_equal(ad_safetensors_write(stream, tensors, AD_SAC_STATE_COUNT, NULL, 0, &error),
+    assert_int_equal(ad_safetensors_write(stream, tensors, AD_SAC_STATE_COUNT, nullptr, 0, &error),
                      AD_OK);
     fclose(stream);
     ad_sac_destroy(sac);
@@ -336,17 +336,17 @@ TEST(bad_settings_and_bad_experience_are_refused) {
     bad[2].discount = NAN;
     bad[3].initial_temperature = 0;
     for (int i = 0; i < 4; i++) {
-        assert_int_equal(ad_sac_create(&bad[i], &(ad_sac *){NULL}, &error), AD_BAD_INPUT);
+        assert_int_equal(ad_sac_create(&bad[i], &(ad_sac *){nullptr}, &error), AD_BAD_INPUT);
     }
     ad_sac *sac = create(small());
-    const float x[2 * OBSERVATIONS] = {0};
-    const bool ends[2] = {0};
+    const float x[2 * OBSERVATIONS] = {};
+    const bool ends[2] = {};
     const ad_transitions broken = {2, x, x, (float[]){0, NAN}, x, ends};
     assert_int_equal(ad_sac_remember(sac, &broken, &error), AD_BAD_INPUT);
-    assert_int_equal(ad_sac_update(sac, 1, &(ad_sac_report){0}, &error), AD_FAILED);
+    assert_int_equal(ad_sac_update(sac, 1, &(ad_sac_report){}, &error), AD_FAILED);
     const ad_transitions huge = {1, x, x, &(float){1e30f}, x, ends};
     assert_int_equal(ad_sac_remember(sac, &huge, &error), AD_OK);
-    assert_int_equal(ad_sac_update(sac, 1, &(ad_sac_report){0}, &error), AD_FAILED);
+    assert_int_equal(ad_sac_update(sac, 1, &(ad_sac_report){}, &error), AD_FAILED);
     assert_non_null(strstr(error.message, "diverged"));
     ad_sac_destroy(sac);
 }
@@ -366,5 +366,5 @@ int main(void) {
         cmocka_unit_test(the_copied_actor_takes_the_deterministic_actions),
         cmocka_unit_test(bad_settings_and_bad_experience_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

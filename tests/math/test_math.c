@@ -72,5 +72,5 @@ int main(void) {
         cmocka_unit_test(threefry_gives_the_published_vectors),
         cmocka_unit_test(normal_draws_have_the_right_moments),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

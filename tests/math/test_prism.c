@@ -65,5 +65,5 @@ int main(void) {
         cmocka_unit_test(the_papers_drogue_clears_its_hazard_by_4_65_m),
         cmocka_unit_test(clearance_is_the_distance_to_the_curve_and_never_more),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

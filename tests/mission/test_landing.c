@@ -6,12 +6,12 @@ static landing_state state;
 static flyer *const first = &state.flyers[0];
 
 static void start(ad_landing_settings settings) {
-    assert_int_equal(ad_prepare_landing(&settings, &model, &(ad_error){0}), AD_OK);
+    assert_int_equal(ad_prepare_landing(&settings, &model, &(ad_error){}), AD_OK);
     landing_reset(&model, &state, 7, 0);
 }
 
 __attribute__((noinline)) static bool fly_block(const landing_eye *eye) {
-    return landing_fly_block(&model, &state, eye, NULL);
+    return landing_fly_block(&model, &state, eye, nullptr);
 }
 
 static ad_outcome fly(const landing_eye *eye) {
@@ -22,7 +22,7 @@ static ad_outcome fly(const landing_eye *eye) {
 
 static void fly_until(ad_landing_phase phase) {
     while (first->lander.phase != (int)phase) {
-        assert_false(fly_block(NULL));
+        assert_false(fly_block(nullptr));
     }
 }
 
@@ -33,12 +33,12 @@ TEST(the_platform_takes_the_uavs_weight_and_it_does_not_creep) {
     const float empty_n = state.platform.craft.thrust;
     const float weight_n = AD_GRAVITY_MPS2 / first->uav.craft.inverse_mass;
     while (first->stopped_steps < 200) {
-        assert_false(fly_block(NULL));
+        assert_false(fly_block(nullptr));
     }
     const vec3 landed = first->view.position;
     double contact_n = 0, thrust_n = 0, count = 0;
     model.block_steps = 1;
-    for (; !fly_block(NULL); count++) {
+    for (; !fly_block(nullptr); count++) {
         contact_n += first->contact.force.z;
         thrust_n += state.platform.craft.thrust;
     }
@@ -100,15 +100,15 @@ TEST(keep_out_zones_hold_feet_and_rotor_discs) {
     assert_true(breaches_at(0, 0, -0.1f)); // the hull
 }
 
-static pad_sighting see_nothing(__attribute__((unused)) void *context,
-                                __attribute__((unused)) const landing_state *flight,
-                                __attribute__((unused)) const deck_view *view) {
-    return (pad_sighting){0};
+static pad_sighting see_nothing([[maybe_unused]] void *context,
+                                [[maybe_unused]] const landing_state *flight,
+                                [[maybe_unused]] const deck_view *view) {
+    return (pad_sighting){};
 }
 
 TEST(it_never_descends_to_a_pad_that_it_cannot_see) {
     start(ad_landing_defaults());
-    assert_int_equal(fly(&(landing_eye){see_nothing, NULL}), AD_TIMEOUT);
+    assert_int_equal(fly(&(landing_eye){see_nothing, nullptr}), AD_TIMEOUT);
     assert_int_equal(first->lander.phase, AD_RENDEZVOUS);
     assert_true(isnan(state.record.touch.time_s));
 }
@@ -117,9 +117,9 @@ TEST(it_goes_around_when_it_loses_the_pad_and_then_lands) {
     start(ad_landing_defaults());
     fly_until(AD_DESCEND);
     for (int block = 0; block < 3; block++) {
-        fly_block(&(landing_eye){see_nothing, NULL});
+        fly_block(&(landing_eye){see_nothing, nullptr});
     }
-    assert_int_equal(fly(NULL), AD_SUCCESS);
+    assert_int_equal(fly(nullptr), AD_SUCCESS);
     assert_int_equal(state.record.go_arounds, 1);
 }
 
@@ -133,7 +133,7 @@ TEST(the_filter_allows_for_the_age_of_measurements) {
     settings.sensors.gnss_disagreement_m[0] = settings.sensors.gnss_disagreement_m[1] = 0;
     start(settings);
     double worst = 0;
-    for (int block = 0; !fly_block(NULL); block++) {
+    for (int block = 0; !fly_block(nullptr); block++) {
         const deck_view view = first->view;
         const vec3 truth = sub(pad_position(&model, &view, 0), first->uav.craft.body.position);
         const real error = level_norm(sub(pad_state(&first->lander.estimate, PAD_OFFSET), truth));
@@ -147,7 +147,7 @@ TEST(a_state_that_is_not_a_number_has_diverged) {
     start(ad_landing_defaults());
     fly_until(AD_DESCEND);
     first->uav.pilot.observer.disturbance.x = NAN;
-    assert_int_equal(fly(NULL), AD_DIVERGED);
+    assert_int_equal(fly(nullptr), AD_DIVERGED);
 }
 
 // Orders the UAV to a point inside one of the platform's rotors. Returns the breaches.
@@ -167,7 +167,7 @@ static int fly_at_a_rotor(ad_control_law law, bool filter) {
     for (int episode = 0; episode < EPISODES; episode++) {
         landing_reset(&model, &state, 7, (uint64_t)episode);
         first->orders = (landing_orders){true, {0, 1, -0.3f}};
-        breaches += fly(NULL) == AD_BREACH;
+        breaches += fly(nullptr) == AD_BREACH;
     }
     return breaches;
 }
@@ -186,7 +186,7 @@ TEST(a_uav_finds_its_way_round_the_platform_to_a_station_beyond_it) {
     settings.start = (ad_multirotor_start){.offset_m = {20, 0, 0}};
     start(settings);
     first->orders = (landing_orders){true, {20, 0, 0}};
-    assert_int_equal(fly(NULL), AD_TIMEOUT);
+    assert_int_equal(fly(nullptr), AD_TIMEOUT);
     assert_true(state.record.guarded_steps > 0);
     assert_near(first->lander.now.position.x, 20, 0.3);
 }
@@ -206,7 +206,7 @@ static float stack_two_uavs(bool filter) {
     first->orders.station = (vec3){20, 0, 6};
     second->orders.station = (vec3){20, 0, 8};
     float least = INFINITY;
-    while (!fly_block(NULL)) {
+    while (!fly_block(nullptr)) {
         const vec3 apart = sub(first->uav.craft.body.position, second->uav.craft.body.position);
         if (second->lander.phase == AD_STAND_OFF && fabsf(apart.z) < 4) {
             least = fminf(least, level_norm(apart));
@@ -250,13 +250,13 @@ TEST(a_go_around_climbs_to_its_height_over_the_pad_whatever_gnss_says) {
         start(settings);
         fly_until(AD_GO_AROUND);
         while (first->lander.now.searching_s < 2) {
-            assert_false(fly_block(NULL));
+            assert_false(fly_block(nullptr));
             assert_true(first->view.position.z > 0.5f);
         }
         const float estimated_m = first->lander.now.position.z + model.deck.leg_m;
         assert_near(first->view.position.z, estimated_m, 0.3);
         assert_between(first->view.position.z, 3, model.lander.plan.rendezvous_height_m + 0.5);
-        assert_int_equal(fly(NULL), AD_SUCCESS);
+        assert_int_equal(fly(nullptr), AD_SUCCESS);
     }
 }
 
@@ -268,11 +268,11 @@ TEST(a_hover_on_the_pads_axis_is_steady) {
     fly_until(AD_DESCEND);
     first->orders = (landing_orders){true, {0, 0, 2}};
     for (int block = 0; block < 80; block++) {
-        assert_false(fly_block(NULL));
+        assert_false(fly_block(nullptr));
         assert_true(block < 30 || level_norm(first->view.position) < 0.12f);
     }
     first->orders.away = false;
-    assert_int_equal(fly(NULL), AD_SUCCESS);
+    assert_int_equal(fly(nullptr), AD_SUCCESS);
 }
 
 // Field fault: absurd values. Each word of each input in turn is spoilt, for one tick.
@@ -347,5 +347,5 @@ int main(void) {
         cmocka_unit_test(the_filter_finds_the_nearest_velocity_that_meets_two_bounds),
         cmocka_unit_test(dropouts_lose_their_share_in_bursts_of_their_length),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

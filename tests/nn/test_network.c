@@ -211,5 +211,5 @@ int main(void) {
         cmocka_unit_test(winograd_gives_what_the_direct_convolution_does),
         cmocka_unit_test(a_strided_convolution_is_the_sum_over_its_window),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

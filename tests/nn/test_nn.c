@@ -46,7 +46,7 @@ static double dot(const float *x, size_t x_step, const float *y, size_t y_step, 
 static void check_product(ad_matmul_shape shape, double tolerance) {
     randomise(a, ROOM);
     randomise(b, ROOM);
-    ad_matmul *plan = NULL;
+    ad_matmul *plan = nullptr;
     ad_error error;
     assert_int_equal(ad_matmul_create(&shape, &plan, &error), AD_OK);
     uint16_t rooms[2][ROOM];
@@ -83,9 +83,9 @@ static void check_mix(void (*mix_rows)(const ad_row_mix *), ad_row_mix m, double
     m.c = calloc(count + 1, sizeof *m.c);
     randomise(gate, count);
     for (int finish = 0; finish < 3; finish++) {
-        m.bias = finish == 1 ? bias : NULL;
+        m.bias = finish == 1 ? bias : nullptr;
         m.relu = finish == 1;
-        m.gate = finish == 2 ? gate : NULL;
+        m.gate = finish == 2 ? gate : nullptr;
         mix_rows(&m);
         for (int i = 0; i < count; i++) {
             const int column = i % m.columns;
@@ -160,7 +160,7 @@ TEST(dense_and_sparse_products_give_the_same_gradient) {
     randomise(a, ROOM);
     const ad_precision precisions[] = {AD_PRECISION_FP32, AD_PRECISION_BF16};
     for (int i = 0; i <= ad_has_bf16(); i++) {
-        float gradients[2][ROOM] = {0};
+        float gradients[2][ROOM] = {};
         gradient_of(precisions[i], false, gradients[0]);
         gradient_of(precisions[i], true, gradients[1]);
         assert_between(dot(gradients[0], 1, gradients[0], 1, ROOM), 1, 1e6);
@@ -200,9 +200,9 @@ TEST(element_wise_steps_stop_at_their_count_at_each_width) {
 }
 
 TEST(adam_follows_its_papers_algorithm) {
-    float parameters[COUNT] = {0};
-    float moments[2][COUNT] = {0};
-    double expected[COUNT][3] = {0};
+    float parameters[COUNT] = {};
+    float moments[2][COUNT] = {};
+    double expected[COUNT][3] = {};
     for (int step = 1; step <= 20; step++) {
         randomise(a, COUNT);
         randomise(b, COUNT);
@@ -232,10 +232,10 @@ static void count_job(void *context, int job, int worker) {
 }
 
 TEST(a_crew_runs_each_job_once) {
-    ad_crew *crew = NULL;
+    ad_crew *crew = nullptr;
     ad_error error;
     assert_int_equal(ad_crew_create(3, &crew, &error), AD_OK);
-    tally t = {0};
+    tally t = {};
     for (int round = 1; round <= 2000; round++) {
         ad_crew_run(crew, count_job, &t, 7);
         for (int job = 0; job < 7; job++) {
@@ -256,5 +256,5 @@ int main(void) {
         cmocka_unit_test(adam_follows_its_papers_algorithm),
         cmocka_unit_test(a_crew_runs_each_job_once),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

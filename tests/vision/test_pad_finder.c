@@ -16,13 +16,13 @@ static ad_detector_model *model;
 static ad_pad_finder *finder;
 static ad_pad_locator locator;
 
-static int set_up(__attribute__((unused)) void **state) {
+static int set_up([[maybe_unused]] void **state) {
     return ad_make_scenery(1000005, &scenery, &error) ||
-           ad_load_detector(&(ad_detector_paths){0}, &model, &error) ||
+           ad_load_detector(&(ad_detector_paths){}, &model, &error) ||
            ad_pad_finder_create(model, &finder, &error) || ad_make_pad_locator(&locator, &error);
 }
 
-static int tear_down(__attribute__((unused)) void **state) {
+static int tear_down([[maybe_unused]] void **state) {
     ad_free_pad_locator(&locator);
     ad_pad_finder_destroy(finder);
     ad_detector_model_free(model);
@@ -33,7 +33,7 @@ static int tear_down(__attribute__((unused)) void **state) {
 }
 
 static ad_sample_label sample(const ad_scenery *from, int index, bool with_pad) {
-    const ad_sample_request request = {1000005, index, 640, 480, index % 2, with_pad, NULL};
+    const ad_sample_request request = {1000005, index, 640, 480, index % 2, with_pad, nullptr};
     ad_sample_label label;
     assert_int_equal(ad_render_sample(from, &renderer, &request, &frame, &label, &error), AD_OK);
     return label;
@@ -107,7 +107,7 @@ TEST(other_markings_and_the_pads_mirror_image_are_refused) {
         impostor.pad = scenery.decoys[i];
         check_refused(&impostor);
     }
-    ad_image canvas = {0};
+    ad_image canvas = {};
     assert_int_equal(ad_paint_pad(512, AD_PAD_TAG_COUNT, 0, &canvas, &error), AD_OK);
     for (int i = 0; i < 512 * 256; i++) {
         uint8_t *row = canvas.pixels + i / 256 * 512;
@@ -134,7 +134,7 @@ static ad_lens shoot(const ad_look *look, vec3 at, float heading, float pad_size
                     &(ad_deck_shape){.pad_size_m = pad_size_m, .deck_radius_m = 0.55f}, look, &shot,
                     &scene);
     ad_compose_ground(&scenery, look, &shot, &scene);
-    assert_int_equal(ad_render(&renderer, &scene, NULL, &frame, &error), AD_OK);
+    assert_int_equal(ad_render(&renderer, &scene, nullptr, &frame, &error), AD_OK);
     return lens;
 }
 

@@ -11,11 +11,11 @@ static ad_scenery scenery;
 static ad_renderer renderer;
 static ad_image frame, other;
 
-static int set_up(__attribute__((unused)) void **state) {
+static int set_up([[maybe_unused]] void **state) {
     return ad_make_scenery(3, &scenery, &error);
 }
 
-static int tear_down(__attribute__((unused)) void **state) {
+static int tear_down([[maybe_unused]] void **state) {
     ad_free_scenery(&scenery);
     ad_free_renderer(&renderer);
     ad_free_image(&frame);
@@ -62,7 +62,7 @@ TEST(a_window_has_the_whole_frames_pixels) {
     ad_compose_deck(&scenery, &lens, &(ad_deck_shape){.pad_size_m = 0.64f, .deck_radius_m = 0.55f},
                     &look, &shot, &scene);
     ad_compose_ground(&scenery, &look, &shot, &scene);
-    assert_int_equal(ad_render(&renderer, &scene, NULL, &frame, &error), AD_OK);
+    assert_int_equal(ad_render(&renderer, &scene, nullptr, &frame, &error), AD_OK);
     assert_int_equal(ad_render(&renderer, &scene, &(ad_window){101, 57, 214, 170}, &other, &error),
                      AD_OK);
     for (int y = 57; y < 170; y++) {
@@ -72,7 +72,7 @@ TEST(a_window_has_the_whole_frames_pixels) {
 
 // libapriltag shares no code with the renderer, so this checks the drawing and the labels.
 TEST(libapriltag_finds_the_pad_where_its_label_says) {
-    ad_tag_reader *reader = NULL;
+    ad_tag_reader *reader = nullptr;
     assert_int_equal(ad_tag_reader_create(&reader, &error), AD_OK);
     int read = 0, agreeing = 0;
     for (int i = 0; i < 60; i++) {

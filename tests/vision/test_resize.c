@@ -6,7 +6,7 @@ static ad_error error;
 
 // Red rises by 2 a column and green by 3 a row; blue is a chequerboard.
 static ad_image ramps(int width, int height) {
-    ad_image image = {0};
+    ad_image image = {};
     assert_int_equal(ad_shape_image(&image, width, height, 3, &error), AD_OK);
     for (int at = 0; at < width * height; at++) {
         image.pixels[3 * at] = 2 * (at % width);
@@ -18,7 +18,7 @@ static ad_image ramps(int width, int height) {
 
 TEST(a_ramp_keeps_its_place_at_any_size) {
     static const int sizes[][2] = {{37, 23}, {45, 30}, {131, 77}, {1, 1}};
-    ad_image from = ramps(90, 60), to = {0};
+    ad_image from = ramps(90, 60), to = {};
     for (int i = 0; i < 8; i++) {
         const int width = sizes[i / 2][0], height = sizes[i / 2][1];
         const ad_resizing method = i % 2 ? AD_RESIZE_AVERAGE : AD_RESIZE_BILINEAR;
@@ -35,7 +35,7 @@ TEST(a_ramp_keeps_its_place_at_any_size) {
 }
 
 TEST(averaging_does_not_alias_where_sampling_does) {
-    ad_image from = ramps(90, 60), to = {0};
+    ad_image from = ramps(90, 60), to = {};
     assert_int_equal(ad_resize_image(&from, 18, 12, AD_RESIZE_AVERAGE, &to, &error), AD_OK);
     assert_int_equal(to.pixels[2], 200 * 12 / 25);
     assert_int_equal(ad_resize_image(&from, 18, 12, AD_RESIZE_BILINEAR, &to, &error), AD_OK);
@@ -49,5 +49,5 @@ int main(void) {
         cmocka_unit_test(a_ramp_keeps_its_place_at_any_size),
         cmocka_unit_test(averaging_does_not_alias_where_sampling_does),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

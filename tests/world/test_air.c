@@ -39,8 +39,8 @@ static float axis_of(vec3 v, int axis) {
 TEST(gusts_have_their_variance_from_the_start_and_keep_it) {
     enum { EPISODES = 8000 };
     const ad_dryden dryden = ad_dryden_at(30, AD_TURBULENCE_MODERATE);
-    double at_start[3] = {0};
-    double later[3] = {0};
+    double at_start[3] = {};
+    double later[3] = {};
     for (int episode = 0; episode < EPISODES; episode++) {
         const random_key key = episode_keys(5, episode);
         gust_state gusts = draw_gusts(key, 0);
@@ -71,12 +71,12 @@ TEST(gusts_have_the_dryden_spectrum) {
     const ad_dryden dryden = ad_dryden_at(6000, AD_TURBULENCE_LIGHT);
     const float step = 1.0f / 32;
     const float wavenumbers[BANDS] = {0.2f, 1, 4, 16};
-    double power[3][BANDS] = {{0}};
+    double power[3][BANDS] = {{}};
     for (int record = 0; record < RECORDS; record++) {
         const random_key key = episode_keys(9, record);
         gust_state gusts = draw_gusts(key, 0);
-        vec3 sines[BANDS] = {{0}};
-        vec3 cosines[BANDS] = {{0}};
+        vec3 sines[BANDS] = {{}};
+        vec3 cosines[BANDS] = {{}};
         for (int i = 0; i < SAMPLES; i++) {
             advance_gusts(&dryden, &gusts, step * dryden.scale_m[0], key, i, 0);
             const float window = 1 - turn_of(2 * AD_PI * (float)i / SAMPLES).cos;
@@ -106,5 +106,5 @@ int main(void) {
         cmocka_unit_test(gusts_have_their_variance_from_the_start_and_keep_it),
         cmocka_unit_test(gusts_have_the_dryden_spectrum),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

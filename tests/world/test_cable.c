@@ -16,7 +16,7 @@ static ad_tow tow_in(float density, float speed_mps, float diameter_m, float mas
 static vec3 testbed_rest(float density, float length_m, float drag_coefficient) {
     const ad_tow tow = tow_in(density, 120, 0.0672f, 4.1f, drag_coefficient);
     ad_cable cable;
-    ad_hang_cable(&tow, length_m, NULL, &cable);
+    ad_hang_cable(&tow, length_m, nullptr, &cable);
     const vec3 rest = vec3_splat(cable.rest_m[10]);
     print_message("density %.3f, %.2f m, Cd %.3f: %.2f m aft, %.2f m down\n", density, length_m,
                   drag_coefficient, -rest.x, -rest.z);
@@ -41,12 +41,12 @@ TEST(the_hose_rests_where_the_refuelling_testbeds_does) {
 TEST(a_long_cable_lies_at_its_critical_angle_and_a_light_one_by_eq_6) {
     ad_tow tow = tow_in(0.66f, 161, 0.008f, 0.25f, 1.2f);
     ad_cable cable;
-    ad_hang_cable(&tow, 2000, NULL, &cable);
+    ad_hang_cable(&tow, 2000, nullptr, &cable);
     const double sine = -cable.rest_m[1][2] / cable.link_m;
     assert_near(tow.normal_drag_kgpm2 * square(161) * sine * sine / sqrt(1 - sine * sine),
                 0.25 * 9.80665, 0.01);
     tow = tow_in(0.66f, 161, 0, 1e-5f, 0);
-    ad_hang_cable(&tow, 50, NULL, &cable);
+    ad_hang_cable(&tow, 50, nullptr, &cable);
     assert_near(cable.rest_m[10][2] / cable.rest_m[10][0],
                 29.5 * 9.80665 / (tow.drogue_drag_kgpm * square(161)), 1e-4);
 }
@@ -57,7 +57,7 @@ TEST(the_rest_shape_stays_at_rest_in_a_wake_and_a_turn) {
     ad_tow tow = tow_in(0.66f, 161, 0.008f, 0.25f, 1.2f);
     tow.tow_point_m[2] = -3.3f;
     ad_cable still;
-    ad_hang_cable(&tow, 120, NULL, &still);
+    ad_hang_cable(&tow, 120, nullptr, &still);
     tow.carrier.turn_rate_radps = 0.02f;
     ad_cable cable;
     ad_hang_cable(&tow, 120, &wake, &cable);
@@ -66,7 +66,7 @@ TEST(the_rest_shape_stays_at_rest_in_a_wake_and_a_turn) {
     cable_state state;
     rest_cable(&cable, &state);
     for (int step = 0; step < 3000; step++) {
-        advance_cable(&cable, &state, &(gust_line){0}, 0.01f);
+        advance_cable(&cable, &state, &(gust_line){}, 0.01f);
         assert_near(norm(sub(state.position[10], vec3_splat(cable.rest_m[10]))), 0, 0.01);
     }
 }
@@ -82,7 +82,7 @@ TEST(without_air_it_swings_as_a_pendulum) {
     rest_cable(&cable, &state);
     const double period_s = 2 * M_PI * sqrt(10 / 9.80665) * (1 + 0.01 / 16);
     for (int step = 0; step < (int)(period_s * 1.25 / 0.002); step++) {
-        advance_cable(&cable, &state, &(gust_line){0}, 0.002f);
+        advance_cable(&cable, &state, &(gust_line){}, 0.002f);
     }
     assert_near(state.position[4].y, 0, 0.01);
     assert_near(state.velocity[4].y, -sqrt(2 * 9.80665 * 10 * (1 - cos(0.1))), 0.01);
@@ -96,7 +96,7 @@ TEST(random_cables_keep_their_length_in_severe_turbulence_at_their_step_limit) {
                             exponential(draw_start(key, 12, -0.5f, 2)), 1.2f);
         tow.link_count = 1 + trial % AD_MAX_LINKS;
         ad_cable cable;
-        ad_hang_cable(&tow, exponential(draw_start(key, 13, 4.2f, 1.7f)), NULL, &cable);
+        ad_hang_cable(&tow, exponential(draw_start(key, 13, 4.2f, 1.7f)), nullptr, &cable);
         const float dt = lesser(0.05f, ad_cable_step_limit(&cable));
         const ad_gust_line line = {ad_dryden_at(3000, AD_TURBULENCE_SEVERE), tow.link_count + 1,
                                    cable.link_m, speed_mps * dt / cable.link_m};
@@ -162,5 +162,5 @@ int main(void) {
         cmocka_unit_test(a_gust_reaches_each_point_in_turn),
         cmocka_unit_test(the_sensor_keeps_its_rate_latency_and_noise),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -8,8 +8,8 @@ static const build_factors as_designed = {1, 1, 1};
 static ad_piloted prepared(ad_multirotor_design design) {
     const ad_autopilot_design control = ad_autopilot_defaults();
     ad_piloted model;
-    assert_int_equal(
-        ad_prepare_piloted("uav", &design, 0, &control, step_s, &model, &(ad_error){0}), AD_OK);
+    assert_int_equal(ad_prepare_piloted("uav", &design, 0, &control, step_s, &model, &(ad_error){}),
+                     AD_OK);
     return model;
 }
 
@@ -151,7 +151,7 @@ TEST(mixer_inverts_any_layout) {
     for (int step = 0; step < 100; step++) {
         mix(&pilot.mixer, &pilot.frame, &mixer, 12, (vec3){0.1f, -0.2f, 0.02f}, 1);
     }
-    rotor_loads sums = {0};
+    rotor_loads sums = {};
     for (int i = 0; i < 5; i++) {
         add_rotor(&sums, &pilot.frame.rotors[i], steady_speed(&pilot.frame, mixer.throttle[i]));
     }
@@ -168,5 +168,5 @@ int main(void) {
         cmocka_unit_test(motors_follow_the_throttle_line_with_their_lag),
         cmocka_unit_test(mixer_inverts_any_layout),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -53,5 +53,5 @@ int main(void) {
         cmocka_unit_test(a_climbing_turn_matches_integration_over_the_ground),
         cmocka_unit_test(no_command_takes_the_aircraft_past_its_limits),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

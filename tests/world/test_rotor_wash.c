@@ -101,5 +101,5 @@ int main(void) {
         cmocka_unit_test(forces_are_near_the_neural_swarm_flights),
         cmocka_unit_test(ground_effect_is_cheeseman_and_bennett_over_the_deck_only),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -68,5 +68,5 @@ int main(void) {
         cmocka_unit_test(the_wing_has_upwash_ahead_and_faster_air_above),
         cmocka_unit_test(the_model_conserves_mass),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
