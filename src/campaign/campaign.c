@@ -102,6 +102,9 @@ static ad_status reduce(dispatch *shared, const batch *done) {
     for (uint64_t i = 0; i < done->count; i++) {
         ad_tally_result(&shared->tally, campaign->first + done->from + i, &done->results[i]);
     }
+    if (campaign->collect) {
+        campaign->collect(campaign->collector, done->from, done->results, done->count);
+    }
     if (done->rows && fwrite(done->rows, 1, done->rows_size, campaign->rows) != done->rows_size) {
         return AD_FAIL(shared->error, AD_FAILED, "cannot write runs.csv: %m");
     }

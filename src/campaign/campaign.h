@@ -16,6 +16,9 @@ typedef struct ad_campaign {
     FILE *rows;                 // gets the rows of runs.csv; may be nullptr
     const char *row_end;        // more cells for each row, each after a comma; may be nullptr
     ad_progress progress;
+    // Gets the results, some at a time and in order. `from` counts from `first`. May be nullptr.
+    void (*collect)(void *collector, uint64_t from, const ad_result *results, size_t count);
+    void *collector;
 } ad_campaign;
 
 ad_status ad_fly_campaign(const ad_campaign *campaign, ad_summary *summary, ad_error *error);
