@@ -28,7 +28,7 @@ int main(int count, char **arguments) {
     static const rotor_flights *const widths[] = AD_WIDTHS(rotor_flights);
     const ad_multirotor_design quad = ad_mission_quad();
     const ad_autopilot_design control = ad_autopilot_defaults();
-    const int width = count == 2 ? ad_width_index(atoi(arguments[1])) : -1;
+    const int width = count == 2 ? ad_width_index((int)strtol(arguments[1], nullptr, 10)) : -1;
     ad_error error = {"usage: bench_rotor 0|1|4|8|16, a width that this CPU runs"};
     ad_piloted model;
     if (width < 0 || ad_prepare_piloted("uav", &quad, 0, &control, 0.01f, &model, &error)) {

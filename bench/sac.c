@@ -64,7 +64,7 @@ int main(int count, char **arguments) {
     ad_status status = AD_BAD_INPUT;
     for (int i = 0; count == 4 && i < 3; i++) {
         if (strcmp(arguments[2], precisions[i]) == 0) {
-            status = run(arguments[1], i, atoi(arguments[3]), &error);
+            status = run(arguments[1], i, (int)strtol(arguments[3], nullptr, 10), &error);
         }
     }
     if (status != AD_OK) {

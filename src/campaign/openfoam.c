@@ -77,7 +77,8 @@ static pid_t start(const char *const *words, int log) {
     const pid_t child = fork();
     if (child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        close(STDIN_FILENO);
+        open("/dev/null", O_RDONLY); // takes the lowest free descriptor
         dup2(log, STDOUT_FILENO);
         dup2(log, STDERR_FILENO);
         if (chdir("/") == 0) {

@@ -102,7 +102,8 @@ static ad_status start(const char *const *words, const char *directory, program 
     if (pid == 0) {
         setpgid(0, 0);
         prctl(PR_SET_PDEATHSIG, SIGKILL);
-        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        close(STDIN_FILENO);
+        open("/dev/null", O_RDONLY); // takes the lowest free descriptor
         dup2(log, STDOUT_FILENO);
         dup2(log, STDERR_FILENO);
         if (chdir(directory) == 0) {

@@ -120,7 +120,7 @@ static void find_chains(const outline *shape, int segment_count, chains_to_verte
 }
 
 static ad_status fit_curves(const outline *shape, ad_boundary *boundary, ad_error *error) {
-    chains_to_vertex *best = malloc(MAX_VERTICES * sizeof *best);
+    chains_to_vertex *best = calloc(MAX_VERTICES, sizeof *best);
     if (!best) {
         return AD_OUT_OF_MEMORY(error);
     }

@@ -36,9 +36,9 @@ static ad_status for_matches(const char *folder, const char *pattern,
     ad_status status = AD_OK;
     for (const struct dirent *entry; status == AD_OK && (entry = readdir(entries));) {
         char path[PATH_MAX];
-        if (fnmatch(pattern, entry->d_name, FNM_EXTMATCH) == 0 &&
-            (status = ad_join_path(path, folder, entry->d_name, error)) == AD_OK) {
-            status = visit(path, error);
+        if (fnmatch(pattern, entry->d_name, FNM_EXTMATCH) == 0) {
+            status = ad_join_path(path, folder, entry->d_name, error);
+            status = status == AD_OK ? visit(path, error) : status;
         }
     }
     closedir(entries);

@@ -75,7 +75,8 @@ static ad_status read_png(reading *r, ad_image *image, int *orientation) {
                           r->error));
     const size_t row_bytes = png_get_rowbytes(r->png, r->info);
     const bool direct = stored == image->channels && !deep;
-    if (!direct && !(r->samples = calloc(image->height, row_bytes))) {
+    r->samples = direct ? nullptr : calloc(image->height, row_bytes);
+    if (!direct && !r->samples) {
         return AD_OUT_OF_MEMORY(r->error);
     }
     for (int i = 0; i < passes * image->height; i++) {

@@ -14,7 +14,10 @@ ad_status ad_add_class_name(ad_class_names *list, const char *name, ad_error *er
     char number[16];
     snprintf(number, sizeof number, "%d", list->count);
     list->names = list->names ? list->names : calloc(AD_MAX_CLASSES, sizeof(char *));
-    if (!list->names || !(list->names[list->count] = strdup(name ? name : number))) {
+    if (list->names) {
+        list->names[list->count] = strdup(name ? name : number);
+    }
+    if (!list->names || !list->names[list->count]) {
         return AD_OUT_OF_MEMORY(error);
     }
     list->count++;

@@ -79,8 +79,8 @@ static bool is_unsafe(const ad_wake *wake, const ad_tolerance *limit, vec3 point
 // Just outside the boundary is where a miss would show: beyond each edge, and beside the sides.
 static int count_escapes(const ad_wake *wake, const ad_tolerance *limit, const ad_prism *prism,
                          random_key key) {
-    int escapes = 0;
-    for (int i = 0; i < 4000; i++) {
+    int escapes = prism->run_count == 0; // everything escapes an empty prism
+    for (int i = 0; i < 4000 && prism->run_count > 0; i++) {
         const ad_prism_run *run = &prism->runs[i % prism->run_count];
         const ad_prism_edge *edge = &run->edges[i / prism->run_count % run->edge_count];
         const real_pair draw = draw_uniforms(key, i, 20);

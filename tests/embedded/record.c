@@ -38,7 +38,8 @@ static ad_status record_scenario(int count, char **words, ad_error *error) {
     const ad_texts overrides = {(const char *const *)words + 3, count - 3};
     AD_TRY(ad_scenario_load(words[1], overrides, &scenario, error));
     ad_status status = AD_OK;
-    for (int episode = 0; status == AD_OK && episode < atoi(words[2]); episode++) {
+    for (int episode = 0; status == AD_OK && episode < (int)strtol(words[2], nullptr, 10);
+         episode++) {
         status = record_episode(&scenario, episode, error);
     }
     ad_scenario_free(&scenario);

@@ -59,7 +59,8 @@ static ad_status run_network(ad_network *net, const float *parameters, ad_error 
 static ad_status run_detector(char **words, ad_error *error) {
     ad_detector_model *model;
     AD_TRY(ad_load_detector(&(ad_detector_paths){words[0], words[1], NULL}, &model, error));
-    const ad_network_shape shape = {1, atoi(words[3]), atoi(words[2]), AD_PRECISION_FP32, false};
+    const ad_network_shape shape = {1, (int)strtol(words[3], nullptr, 10),
+                                    (int)strtol(words[2], nullptr, 10), AD_PRECISION_FP32, false};
     ad_network net;
     ad_status status = ad_network_init(&net, &model->architecture, shape, error);
     status = status == AD_OK ? run_network(&net, model->parameters, error) : status;

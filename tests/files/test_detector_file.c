@@ -138,6 +138,7 @@ static void compare_photo(const ad_detector_model *model, const char *photo, con
     int count = 0;
     for (const char *line = expected; (line = strstr(line + 1, start)); count++) {
         float score, box[4];
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the count is checked
         assert_int_equal(sscanf(line, "%*s %31s %f %f %f %f %f", name, &score, &box[0], &box[1],
                                 &box[2], &box[3]),
                          6);

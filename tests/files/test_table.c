@@ -29,7 +29,8 @@ static reading read_bytes(const char *data, size_t size) {
     for (bool found = true; got.status == AD_OK && got.rows < 4; got.rows++) {
         const int mass = ad_table_find(table, "mass"), speed = ad_table_find(table, "topspeed");
         got.mass_column = *ad_table_column_at(table, mass);
-        if ((got.status = ad_table_next(table, &found, &got.error)) != AD_OK || !found) {
+        got.status = ad_table_next(table, &found, &got.error);
+        if (got.status != AD_OK || !found) {
             break;
         }
         got.lines[got.rows] = ad_table_line(table);
