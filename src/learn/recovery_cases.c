@@ -92,7 +92,7 @@ static ad_recovery_settings case_settings(const ad_recovery_settings *own, int i
     return settings;
 }
 
-static ad_policy_interface interface_for(const ad_recovery_settings *settings) {
+ad_policy_interface ad_interface_for(const ad_recovery_settings *settings) {
     const ad_training_settings *training = &settings->training;
     ad_policy_interface interface = {
         .action_count = training->action == AD_ACTION_TWO_GAINS ? AD_TWO_GAINS : AD_AXIS_GAINS,
@@ -119,7 +119,7 @@ static ad_policy_interface interface_for(const ad_recovery_settings *settings) {
 
 ad_status ad_prepare_cases(const ad_recovery_settings *settings, ad_recovery_cases *cases,
                            ad_error *error) {
-    cases->policy.interface = interface_for(settings);
+    cases->policy.interface = ad_interface_for(settings);
     const ad_assets assets = {.policy = &cases->policy};
     // The policy cannot see the carrier's speed, so the hazard and the drogue must not vary with
     // it.

@@ -19,6 +19,9 @@ typedef struct ad_validation {
     double cost;        // mean time, with each failure counted as a very long flight
 } ad_validation;
 
+// What a policy that is trained on these settings sees and sets.
+ad_policy_interface ad_interface_for(const ad_recovery_settings *settings);
+
 ad_status ad_prepare_cases(const ad_recovery_settings *settings, ad_recovery_cases *cases,
                            ad_error *error);
 

@@ -27,9 +27,9 @@ static inline void order_fleet(const ad_landing_model *model, landing_state *sta
     }
 }
 
-// One UAV's sensors and flight code: leaves its throttles set.
-AD_INLINE void flyer_control(const ad_landing_model *model, landing_state *state, int index,
-                             const measured_motions *own, const landing_eye *eye) {
+// One UAV's sensors and guidance.
+AD_INLINE setpoint flyer_guide(const ad_landing_model *model, landing_state *state, int index,
+                               const measured_motions *own, const landing_eye *eye) {
     flyer *one = &state->flyers[index];
     lander_input input;
     input.own = own->uav;
@@ -37,7 +37,13 @@ AD_INLINE void flyer_control(const ad_landing_model *model, landing_state *state
     gather_input(model, state, index, &input);
     expose_frame(model, state, index, eye);
     send_report(model, state, index, &own->platform);
-    const setpoint wanted = lander_step(&model->lander, &one->lander, &input);
+    return lander_step(&model->lander, &one->lander, &input);
+}
+
+// Leaves its throttles set.
+AD_INLINE void flyer_follow(const ad_landing_model *model, landing_state *state, int index,
+                            const measured_motions *own, setpoint wanted) {
+    flyer *one = &state->flyers[index];
     autopilot_step(&model->uav.pilot, &one->uav.pilot, &own->uav, &wanted);
     note_command(state, one, wanted.power);
     if (model->settings.fleet.count > 1) {
@@ -52,7 +58,7 @@ AD_INLINE void landing_control(const ad_landing_model *model, landing_state *sta
     }
     for (int i = 0; i < model->settings.fleet.count; i++) {
         const measured_motions own = navigate(model, state, i);
-        flyer_control(model, state, i, &own, eye);
+        flyer_follow(model, state, i, &own, flyer_guide(model, state, i, &own, eye));
         if (i == 0) {
             platform_control(model, state, &own.platform);
         }

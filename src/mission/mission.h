@@ -3,21 +3,12 @@
 #ifndef AD_MISSION_MISSION_H
 #define AD_MISSION_MISSION_H
 
+#include "aerodock/outcome.h"
 #include "aerodock/status.h"
 #include "core/param.h"
 #include "core/widths.h"
 
 #include <stdint.h>
-
-typedef enum ad_outcome {
-    AD_SUCCESS,
-    AD_BREACH,   // entered a hazard or keep-out zone
-    AD_MISSED,   // arrived, but not within the mission's limits
-    AD_TIMEOUT,  // still flying at time_limit_s
-    AD_DIVERGED, // the state stopped being finite
-    AD_OUTCOME_COUNT,
-    AD_FLYING = AD_OUTCOME_COUNT,
-} ad_outcome;
 
 // A column of runs.csv or trace.csv. A table ends with a row whose name is nullptr.
 typedef struct ad_column {

@@ -28,6 +28,7 @@ typedef struct ad_recovery_model {
     ad_recovery_pilot pilot;
     bool is_ideal; // as in the paper: nothing in `realism` acts, and the rule is rendezvous
     ad_recovery_realism realism;
+    bool is_commanded; // by ad_recovery_trainer.command(), in place of any law
 } ad_recovery_model;
 
 // What a learner sees of one lane between decisions.
@@ -35,6 +36,7 @@ typedef struct ad_recovery_observation {
     float inputs[AD_POLICY_INPUTS];
     float error[AD_POLICY_STATES];
     float clearance_m; // now; or, if it came as near as the drogue, the least since last decision
+    float speed_mps, gamma_rad, psi_rad; // the UAV's own
     int32_t steps;
     ad_outcome outcome;
 } ad_recovery_observation;
@@ -46,6 +48,8 @@ typedef struct ad_recovery_trainer {
     void (*act)(const ad_recovery_model *model, void *state, const float *actions);
     void (*observe)(const ad_recovery_model *model, const void *state,
                     ad_recovery_observation *lanes);
+    // For a model that is commanded: u1, u2 and u3 for each lane, as shares of their limits.
+    void (*command)(const ad_recovery_model *model, void *state, const float *shares);
 } ad_recovery_trainer;
 
 AD_DECLARE_WIDTHS(ad_kernel, ad_recovery_kernel);

@@ -248,11 +248,12 @@ AD_INLINE void sense(const ad_recovery_model *model, const recovery_state *state
     }
 }
 
-static pilot_outputs ram(const ad_recovery_model *model, recovery_state *state,
-                         const own_state *own, whole steps) {
+// A learner's command or the rammer's, with nothing between it and the safety filter.
+static pilot_outputs hold_command(const ad_recovery_model *model, recovery_state *state,
+                                  const own_state *own, whole steps) {
     recovery_pilot *pilot = &state->pilot;
     const mask due = count_step(&model->pilot, pilot);
-    if (any(due)) {
+    if (!model->is_commanded && any(due)) {
         pilot->planned = pick_rates(
             due, ramming_command(&model->pilot, own, state->realism.key, steps), pilot->planned);
     }
@@ -267,8 +268,8 @@ AD_INLINE path_rates steer(const ad_recovery_model *model, recovery_state *state
     const point_mass *uav = &flight->uav;
     sense(model, state, uav, ideal, inputs);
     const pilot_outputs outputs =
-        model->guidance.law == AD_LAW_RAM
-            ? ram(model, state, &inputs->own, flight->steps)
+        model->guidance.law == AD_LAW_RAM || model->is_commanded
+            ? hold_command(model, state, &inputs->own, flight->steps)
             : fly_recovery(&model->pilot, &model->guidance, &state->pilot, scales, inputs);
     flight->filtered_steps += count_of(outputs.filtered);
     flight->wave_offs += count_of(outputs.waved_off);
@@ -363,6 +364,17 @@ static void act(const ad_recovery_model *model, void *state, const float *lane_a
     fly_block(model, state, scales_for_actions(interface, actions), nullptr);
 }
 
+static void command(const ad_recovery_model *model, void *any_state, const float *shares) {
+    const ad_point_mass_limits *limits = &model->limits;
+    path_rates *rates = &((recovery_state *)any_state)->pilot.planned;
+    for (int lane = 0; lane < AD_LANES; lane++, shares += 3) {
+        rates->speed = with_lane(rates->speed, lane, shares[0] * limits->max_acceleration_mps2);
+        rates->gamma = with_lane(rates->gamma, lane, shares[1] * limits->max_gamma_rate_radps);
+        rates->psi = with_lane(rates->psi, lane, shares[2] * limits->max_psi_rate_radps);
+    }
+    fly_block(model, any_state, (field_scales){}, nullptr);
+}
+
 static void observe(const ad_recovery_model *model, const void *any_state,
                     ad_recovery_observation *lanes) {
     const recovery_state *state = any_state;
@@ -382,6 +394,9 @@ static void observe(const ad_recovery_model *model, const void *any_state,
         read_lane(inputs, AD_POLICY_INPUTS, lane, lanes[lane].inputs);
         read_lane(errors, AD_POLICY_STATES, lane, lanes[lane].error);
         lanes[lane].clearance_m = lane_of(clearance, lane);
+        lanes[lane].speed_mps = lane_of(flight.uav.path.speed, lane);
+        lanes[lane].gamma_rad = lane_of(flight.uav.gamma, lane);
+        lanes[lane].psi_rad = lane_of(flight.uav.psi, lane);
         lanes[lane].steps = whole_lane_of(flight.steps, lane);
         lanes[lane].outcome = (ad_outcome)whole_lane_of(state->outcome, lane);
     }
@@ -389,4 +404,4 @@ static void observe(const ad_recovery_model *model, const void *any_state,
 
 const ad_kernel AD_WIDE(ad_recovery_kernel) = {
     AD_LANES, sizeof(recovery_state), reset, step, result, nullptr};
-const ad_recovery_trainer AD_WIDE(ad_recovery_trainer) = {act, observe};
+const ad_recovery_trainer AD_WIDE(ad_recovery_trainer) = {act, observe, command};
