@@ -6,7 +6,7 @@
 
 enum { SETPOINT_US = 20000, JITTER_US = 4000, CHORES_US = 250000, CHORES_PER_SECOND = 4 };
 
-// How long each may be silent. The heartbeat is asked for often, but may come only once a second.
+// How old each may be. The heartbeat is asked for often, but may come only once a second.
 static const float motion_limit_s = 0.5f, heartbeat_limit_s = 2.5f, platform_limit_s = 1.5f;
 
 const char *const ad_duty_names[] = {"waiting", "ready",     "guiding", "blind",
@@ -74,11 +74,21 @@ static void do_chores(ad_companion *c, int64_t now_us) {
     if (c->uav.firmware && each_second) {
         ad_ask_streams(&c->uav, uav_rates_hz);
     }
-    if (c->platform.heard_us[AD_HEARTBEAT]) {
+    if (c->platform.taken_us[AD_HEARTBEAT]) {
         ad_ask_time(&c->platform.clock, c->platform.channel, c->platform.system, now_us);
     }
-    if (c->platform.heard_us[AD_HEARTBEAT] && each_second) {
+    if (c->platform.taken_us[AD_HEARTBEAT] && each_second) {
         ad_ask_streams(&c->platform, platform_rates_hz);
+    }
+}
+
+// The mode comes in the heartbeat, whose rate PX4 keeps at 1 Hz whatever it is asked.
+static void poll_mode(ad_companion *c, int64_t now_us) {
+    enum { POLL_US = 40000 };
+    if (c->uav.firmware == &ad_px4 && !c->only_reports &&
+        now_us - c->poll_us >= POLL_US - JITTER_US) {
+        c->poll_us = now_us;
+        ad_ask_once(&c->uav, AD_HEARTBEAT);
     }
 }
 
@@ -105,7 +115,7 @@ static void check_parameters(ad_companion *c) {
 }
 
 static bool is_quiet(const ad_telemetry *vehicle, ad_topic topic, float limit_s, int64_t now_us) {
-    return age_of(vehicle->heard_us[topic], now_us) > limit_s;
+    return age_of(vehicle->taken_us[topic], now_us) > limit_s;
 }
 
 static bool motion_is_quiet(const ad_companion *c, int64_t now_us) {
@@ -386,6 +396,7 @@ void ad_step_companion(ad_companion *companion, int64_t now_us, const ad_news *n
     if (now_us - c->setpoint_us >= SETPOINT_US - JITTER_US) {
         send_setpoint(c, now_us);
     }
+    poll_mode(c, now_us);
     if (now_us >= c->chores_us) {
         do_chores(c, now_us);
     }

@@ -46,7 +46,7 @@ typedef struct ad_companion {
     ad_target_history history;
     vec3 parked_offset;
     bool stopping, was_offered, needs_sticks, has_warned;
-    int64_t tick_us, duty_us, setpoint_us, command_us, chores_us, chores;
+    int64_t tick_us, duty_us, setpoint_us, command_us, poll_us, chores_us, chores;
 } ad_companion;
 
 extern const char *const ad_duty_names[];

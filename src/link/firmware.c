@@ -48,6 +48,7 @@ static const ad_parameter_rule px4_guiding[] = {
     {"EKF2_HGT_REF", AD_NONE_OF, .bits = BIT(2), .advised = 1, .why = steps_at_edge},
     {"NAV_RCL_ACT", AD_BETWEEN, 1, 2, .advised = 1, .why = lands_on_platform},
     {"NAV_DLL_ACT", AD_BETWEEN, 0, 2, .advised = 1, .why = lands_on_platform},
+    {"COM_LOW_BAT_ACT", AD_NONE_OF, .bits = BIT(2), .advised = 3, .why = lands_on_platform},
     {"EKF2_GPS_CHECK", AD_BITS_CLEAR, .bits = BIT(5) | BIT(6) | BIT(7) | BIT(8),
      .why = "on a moving deck it will refuse to arm, for GPS drift", .only_warns = true},
     {},
@@ -70,6 +71,8 @@ static const ad_parameter_rule arducopter_guiding[] = {
     {"FS_GCS_ENABLE", AD_NONE_OF, .bits = BIT(4) | BIT(5) | BIT(7), .advised = 1,
      .why = lands_on_platform},
     {"FS_EKF_ACTION", AD_NONE_OF, .bits = BIT(1) | BIT(3), .advised = 2, .why = lands_on_platform},
+    {"BATT_FS_LOW_ACT", AD_NONE_OF, .bits = BIT(1) | BIT(4) | BIT(5) | BIT(7), .advised = 2,
+     .why = lands_on_platform},
     {},
 };
 

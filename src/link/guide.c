@@ -46,7 +46,7 @@ static lander_input measurements(ad_guide *guide, const ad_telemetry *uav,
                                  const ad_telemetry *platform, int64_t tick_us) {
     lander_input input = {.own = ad_motion_at(uav, tick_us), .place = uav->local_position};
     const int64_t report_us = platform->taken_us[AD_GLOBAL_POSITION];
-    if (report_us != guide->report_us && age_of(uav->heard_us[AD_GLOBAL_POSITION], tick_us) < 1) {
+    if (report_us != guide->report_us && age_of(uav->taken_us[AD_GLOBAL_POSITION], tick_us) < 1) {
         guide->report_us = report_us;
         input.report = (platform_report){true, fmaxf(0, age_of(report_us, tick_us)),
                                          offset_between(ad_place_at(uav, tick_us), platform->place),
@@ -105,12 +105,13 @@ static void land(ad_guide *guide, const ad_telemetry *uav) {
 // disarm has been sent it may arrive at any time, so the UAV never leaves the deck again.
 static void secure(ad_guide *guide, const ad_telemetry *uav, const ad_telemetry *platform,
                    int64_t tick_us) {
-    const float press_mps = 1;
+    const float press_mps = 1, fresh_s = 0.2f;
     const approach *now = &guide->state.now;
     const ad_contact_signs signs = {
-        .fresh = age_of(uav->heard_us[AD_LOCAL_POSITION], tick_us) < 0.15f &&
-                 age_of(uav->heard_us[AD_THRUST], tick_us) < 0.15f &&
-                 age_of(platform->heard_us[AD_GLOBAL_POSITION], tick_us) < 2,
+        .fresh = age_of(uav->taken_us[AD_HEARTBEAT], tick_us) < fresh_s && // for the mode
+                 age_of(uav->taken_us[AD_LOCAL_POSITION], tick_us) < fresh_s &&
+                 age_of(uav->taken_us[AD_THRUST], tick_us) < fresh_s &&
+                 age_of(platform->taken_us[AD_GLOBAL_POSITION], tick_us) < 2,
         .height_m = now->over_deck,
         .off_centre_m = now->off_centre,
         .unseen_s = now->unseen_s,
@@ -178,7 +179,9 @@ bool ad_guide_is_done(const ad_guide *guide) {
     const vec3 at = guide->state.now.position;
     const bool is_clear =
         at.z > 0.7f * station_height_m && dot(at, guide->aside) > 0.8f * station_distance_m(guide);
-    return (guide->stage == AD_STAGE_LEAVING && is_clear) || guide->in_stage_s > patience_s;
+    // Time spent landing is not time spent trying to leave.
+    return (guide->stage == AD_STAGE_LEAVING && is_clear) ||
+           (guide->stage != AD_STAGE_LANDING && guide->in_stage_s > patience_s);
 }
 
 bool ad_guide_is_on_deck(const ad_guide *guide) {

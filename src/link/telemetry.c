@@ -59,7 +59,7 @@ static bool take_attitude(ad_telemetry *vehicle, const mavlink_message_t *packet
 static bool is_believed(ad_telemetry *vehicle, ad_topic topic, vec3 change, float slack,
                         float fastest, int64_t now_us) {
     enum { JUMPS_TO_BELIEVE = 4 };
-    const bool jumps = !within(change, slack + fastest * age_of(vehicle->heard_us[topic], now_us));
+    const bool jumps = !within(change, slack + fastest * age_of(vehicle->taken_us[topic], now_us));
     vehicle->jumps[topic] = jumps ? vehicle->jumps[topic] + 1 : 0;
     return !jumps || vehicle->jumps[topic] >= JUMPS_TO_BELIEVE;
 }
@@ -116,6 +116,7 @@ static bool take_topic(ad_telemetry *vehicle, ad_topic topic, const mavlink_mess
                        int64_t now_us) {
     switch (topic) {
     case AD_HEARTBEAT:
+        vehicle->taken_us[topic] = now_us;
         return take_heartbeat(vehicle, packet);
     case AD_ATTITUDE:
         return take_attitude(vehicle, packet, now_us);
@@ -126,6 +127,7 @@ static bool take_topic(ad_telemetry *vehicle, ad_topic topic, const mavlink_mess
     case AD_THRUST:
         return take_thrust(vehicle, packet, now_us);
     default:
+        vehicle->taken_us[topic] = now_us;
         vehicle->says_landed =
             mavlink_msg_extended_sys_state_get_landed_state(packet) == MAV_LANDED_STATE_ON_GROUND;
         return true;
@@ -141,7 +143,6 @@ bool ad_take_telemetry(ad_telemetry *vehicle, const mavlink_message_t *packet, i
             if (!take_topic(vehicle, topic, packet, now_us)) {
                 return false;
             }
-            vehicle->heard_us[topic] = now_us;
             vehicle->counts[topic]++;
         }
     }
@@ -158,6 +159,12 @@ void ad_ask_streams(ad_telemetry *vehicle, const int rates_hz[AD_TOPICS]) {
         }
         vehicle->counts[topic] = 0;
     }
+}
+
+void ad_ask_once(const ad_telemetry *vehicle, ad_topic topic) {
+    ad_send_command(vehicle->channel, vehicle->system,
+                    (mavlink_command_long_t){.command = MAV_CMD_REQUEST_MESSAGE,
+                                             .param1 = (float)message_ids[topic]});
 }
 
 own_motion ad_motion_at(const ad_telemetry *vehicle, int64_t at_us) {

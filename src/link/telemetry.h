@@ -23,8 +23,9 @@ typedef struct ad_telemetry {
     ad_channel *channel;
     uint8_t system;
     int64_t assumed_latency_us; // until the clocks are synchronised
-    // When each topic last arrived, and when its values were true; 0 for never.
-    int64_t heard_us[AD_TOPICS], taken_us[AD_TOPICS];
+    // When each topic's values were true, which on a congested link is long before they came. For a
+    // topic without a stamp, when it came. 0 for never.
+    int64_t taken_us[AD_TOPICS];
     ad_clock_sync clock;
     const ad_firmware *firmware;
     ad_mode_kind mode;
@@ -44,6 +45,9 @@ bool ad_take_telemetry(ad_telemetry *vehicle, const mavlink_message_t *packet, i
 
 // Call once a second. Asks for each topic that came at under half its rate; 0 is not wanted.
 void ad_ask_streams(ad_telemetry *vehicle, const int rates_hz[AD_TOPICS]);
+
+// For one message of a topic, now.
+void ad_ask_once(const ad_telemetry *vehicle, ad_topic topic);
 
 static inline float age_of(int64_t then_us, int64_t now_us) {
     return then_us ? 1e-6f * (float)(now_us - then_us) : INFINITY;

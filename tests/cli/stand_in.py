@@ -1,9 +1,9 @@
 """A stand-in autopilot and platform for `onboard`, on pymavlink.
 
 It keeps the habits of the real two. PX4 enters Offboard only while setpoints stream, and comes back
-to it by itself when they resume. ArduCopter sends nothing until asked, stops at a mixed type mask,
-and leaves the ground only by NAV_TAKEOFF. Neither reports a landing while it is armed. Both refuse
-a plain disarm and obey a forced one, wherever they are.
+to it by itself when they resume, and will not change its heartbeat's rate. ArduCopter sends nothing
+until asked, stops at a mixed type mask, and leaves the ground only by NAV_TAKEOFF. Neither reports
+a landing while it is armed. Both refuse a plain disarm and obey a forced one, wherever they are.
 
 It drives `onboard` in lockstep, so a slow machine changes nothing. Axes are north, east and down.
 """
@@ -36,10 +36,11 @@ FACTORY_PARAMETERS = {
     "px4": {
         **{"COM_OBL_RC_ACT": 0, "COM_OF_LOSS_T": 1.0, "COM_RC_OVERRIDE": 1, "EKF2_RNG_CTRL": 1},
         **{"EKF2_HGT_REF": 1, "NAV_RCL_ACT": 2, "NAV_DLL_ACT": 0, "EKF2_GPS_CHECK": 1023},
+        "COM_LOW_BAT_ACT": 0,
     },
     "ardupilot": {
         **{"GUID_TIMEOUT": 3.0, "GUID_OPTIONS": 0, "EK3_RNG_USE_HGT": -1, "EK3_SRC1_POSZ": 1},
-        **{"FS_THR_ENABLE": 1, "FS_GCS_ENABLE": 0, "FS_EKF_ACTION": 1},
+        **{"FS_THR_ENABLE": 1, "FS_GCS_ENABLE": 0, "FS_EKF_ACTION": 1, "BATT_FS_LOW_ACT": 0},
         **{"PLND_ENABLED": 0, "PLND_TYPE": 0, "PLND_OPTIONS": 0},
     },
 }
@@ -138,7 +139,9 @@ class StandIn:
         self.gnss_error, self.origin = np.array([0.8, -0.6, 1.0]), np.array([4.0, -4, 4])
         self.thrust, self.standing, self.landed, self.taking_off = HOVER_THRUST, False, False, False
         self.wanted, self.stream_since_s, self.setpoint_s = np.zeros((2, 3)), 0.0, -math.inf
-        self.hears = self.has_camera = self.sees = True
+        self.hears = self.beats = self.has_camera = self.sees = True
+        self.owes_heartbeat = False
+        self.camera_turn = 0.0  # the top of its image is this far to the left of forward
         self.spooling_s = 0.0  # for which it gives no thrust once armed
         self.deck_drop_m = 0.0  # the real deck is this far under where the camera puts it
         self.stalls_at_m = None  # it stops sinking at this height, on full hover thrust
@@ -198,6 +201,9 @@ class StandIn:
             self.mode = "hold"
         elif message.command == mavlink.MAV_CMD_NAV_TAKEOFF:
             self.taking_off = self.armed and self.mode == "ours"
+        elif message.command == mavlink.MAV_CMD_REQUEST_MESSAGE:
+            assert message.param1 == mavlink.MAVLINK_MSG_ID_HEARTBEAT
+            self.owes_heartbeat = True
 
     def send_parameter(self, name):
         value = self.parameters[name]
@@ -269,9 +275,12 @@ class StandIn:
 
     def speak(self):
         uav, stamp = self.uav.mav, self.uav.boot_ms(self.time_s)
+        if self.is_px4:
+            self.uav.rates_hz[mavlink.MAVLINK_MSG_ID_HEARTBEAT] = 1
         due = [number for number in self.uav.rates_hz if self.uav.is_due(number, self.steps)]
-        if mavlink.MAVLINK_MSG_ID_HEARTBEAT in due:
+        if (mavlink.MAVLINK_MSG_ID_HEARTBEAT in due or self.owes_heartbeat) and self.beats:
             self.send_heartbeat()
+        self.owes_heartbeat = False
         if mavlink.MAVLINK_MSG_ID_ATTITUDE in due:
             uav.attitude_send(stamp, 0, 0, self.heading, 0, 0, 0)
         if mavlink.MAVLINK_MSG_ID_LOCAL_POSITION_NED in due:
@@ -302,6 +311,8 @@ class StandIn:
         if not self.frames or self.frames[0][0] > self.steps:
             return FEED_RECORD.pack(b"ADF1", FEED_TIME, now_us, 0, 0, 0, *[0] * 5)
         _, exposed_us, (forward, right, down) = self.frames.pop(0)
+        cos, sin = math.cos(self.camera_turn), math.sin(self.camera_turn)
+        forward, right = cos * forward - sin * right, sin * forward + cos * right
         down -= CAMERA_BELOW_M
         is_seen = self.sees and down > 0.05 and math.hypot(forward, right) < 0.6 * down
         scale = 1 + self.noise.gauss(0, 0.005)

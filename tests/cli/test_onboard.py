@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import itertools
 import math
 import os
 import random
@@ -99,7 +100,8 @@ def test_it_commands_nothing_until_the_handover(start, firmware):
     flight = start(firmware)
     flight.fly(8)
     commands = {message.command for message in flight.sent("COMMAND_LONG")}
-    assert commands == {mavlink.MAV_CMD_SET_MESSAGE_INTERVAL} and not flight.sent("PARAM_SET")
+    requests = {mavlink.MAV_CMD_SET_MESSAGE_INTERVAL, mavlink.MAV_CMD_REQUEST_MESSAGE}
+    assert commands and commands <= requests and not flight.sent("PARAM_SET")
     # PX4 needs a stream before it will enter Offboard. That asks for the velocity that it has.
     primers = flight.sent(SETPOINT)
     assert bool(primers) == flight.is_px4
@@ -136,11 +138,14 @@ def test_it_lets_go_at_once_and_only_the_pilot_gives_control_back(start, firmwar
     assert flight.end()["handovers"] == 2
 
 
-def test_a_takeover_at_the_moment_of_contact_stops_the_disarm(start):
+@pytest.mark.parametrize("heartbeats_are_lost", [False, True])
+def test_a_takeover_at_the_moment_of_contact_stops_the_disarm(start, heartbeats_are_lost):
     flight = start("px4")
     flight.engage()
     assert flight.fly(60, lambda: flight.standing)
+    flight.beats = not heartbeats_are_lost
     flight.mode = "sticks"
+    flight.demand = lambda: np.array([0, 0, 5])  # the throttle stick is down
     flight.fly(4)
     assert flight.armed and not flight.sent(DISARM)
 
@@ -156,6 +161,22 @@ def test_when_telemetry_stops_it_climbs_and_then_stays_out(start, firmware):
     flight.fly(4)
     assert not flight.sent(SETPOINT, back_s)
     assert flight.end()["handovers"] == 1 and "link lost" in flight.events
+
+
+def test_telemetry_that_comes_a_second_late_counts_as_lost(start):
+    flight = start("ardupilot")
+    flight.descend_to(2)
+    send, queue = flight.wire.write, []
+
+    def send_late(data):  # as a congested line does, it falls behind without a gap
+        queue.append(data)
+        if next(count) % 2:
+            send(queue.pop(0))
+
+    count, flight.wire.write = itertools.count(), send_late
+    flight.fly(1.5)
+    flight.end()
+    assert "the autopilot's telemetry has stopped" in flight.events
 
 
 def test_px4_is_not_drawn_back_into_offboard_after_our_setpoints_were_lost(start):
@@ -193,6 +214,28 @@ def test_on_sigterm_it_moves_clear_before_it_ends(start, firmware):
     assert not flight.fly(20, lambda: flight.height_m < 0.8 and flight.off_centre_m > 0.3)
     assert flight.has_ended and flight.mode == "hold" and is_clear(flight)
     flight.end()
+
+
+def test_sigterm_between_two_ticks_of_a_long_approach_still_moves_it_clear(start):
+    flight = start("ardupilot")
+    flight.sees = False
+    flight.engage()
+    flight.fly(16)
+    flight.process.send_signal(signal.SIGTERM)
+    flight.feed.sendall(flight.feed_record())  # at the same time as the last
+    flight.feed.recv(1)
+    flight.fly(20)
+    assert flight.has_ended and is_clear(flight)
+
+
+@pytest.mark.parametrize("stated_deg", [0, 90])
+def test_a_turned_camera_lands_only_if_it_is_stated(start, stated_deg):
+    flight = start("px4", "--camera-turn-deg", stated_deg, heading_deg=200)
+    flight.camera_turn = math.radians(90)
+    flight.engage()
+    assert flight.fly(25, lambda: not flight.armed) == bool(stated_deg)
+    flight.end()
+    assert ("mounted turned" in flight.events) == (not stated_deg)
 
 
 def test_with_the_camera_lost_it_moves_clear_and_stays_there(start):
@@ -258,13 +301,17 @@ def test_a_parameter_that_is_never_given_keeps_it_out(start):
     assert flight.end()["handovers"] == 0 and "waiting for FS_THR_ENABLE" in flight.events
 
 
-def test_a_parameter_that_turns_unsafe_in_flight_makes_it_leave(start):
-    flight = start("px4")
+@pytest.mark.parametrize(
+    ("firmware", "name", "value"),
+    [("px4", "COM_LOW_BAT_ACT", 2), ("ardupilot", "BATT_FS_LOW_ACT", 1)],
+)
+def test_a_parameter_that_turns_unsafe_in_flight_makes_it_leave(start, firmware, name, value):
+    flight = start(firmware)
     flight.engage()
-    flight.parameters["COM_OBL_RC_ACT"] = 4
+    flight.parameters[name] = value
     flight.fly(20)
     assert flight.has_ended and is_clear(flight)
-    assert "COM_OBL_RC_ACT" in flight.end(status=2)["error"]
+    assert name in flight.end(status=2)["error"]
 
 
 def test_foreign_ids_are_ignored(start):
