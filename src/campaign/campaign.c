@@ -1,5 +1,7 @@
 #include "campaign/campaign.h"
 
+#include "campaign/checkpoint.h"
+#include "campaign/crew.h"
 #include "campaign/csv.h"
 #include "core/text.h"
 
@@ -9,19 +11,6 @@
 #include <string.h>
 #include <sys/param.h>
 
-// Lanes idle while the last episodes of a batch end, so batches grow: until one takes long enough
-// to delay progress and Ctrl-C, or its memory would count on a machine with many threads.
-enum { FIRST_BATCH_PER_LANE = 4, LARGEST_BATCH = 2048 };
-static const double long_batch_s = 0.25;
-
-typedef struct batch {
-    struct batch *next;
-    uint64_t from, count; // counted from the campaign's first episode
-    char *rows;
-    size_t rows_size;
-    ad_result results[];
-} batch;
-
 // What the threads share. They change it only under `lock`.
 typedef struct dispatch {
     const ad_campaign *campaign;
@@ -29,7 +18,7 @@ typedef struct dispatch {
     int threads;
     omp_lock_t lock;
     uint64_t claimed;
-    batch *early; // flown, and waiting for the batches before them; in order
+    ad_batch *early; // flown, and waiting for the batches before them; in order
     ad_tally tally;
     ad_status status;
     ad_error *error;
@@ -52,38 +41,47 @@ int ad_thread_count(int threads) {
     return threads > 0 ? threads : omp_get_max_threads();
 }
 
-static void free_batch(batch *done) {
-    free(done->rows);
-    free(done);
+ad_status ad_fly_range(const ad_campaign *campaign, uint64_t from, uint64_t count,
+                       ad_result *results, ad_error *error) {
+    const uint64_t first = campaign->first + from;
+    ad_solo_flight *solo = ad_solo_flight_of(campaign->mission, campaign->model);
+    if (solo) {
+        return solo(campaign->model, campaign->seed, first, count, nullptr, results, error);
+    }
+    const ad_kernel *kernel = nullptr;
+    AD_TRY(ad_choose_kernel(campaign->mission, campaign->lanes, &kernel, error));
+    return ad_fly_episodes(kernel, campaign->model, campaign->seed, first, count, results, error);
 }
 
-// The next episodes to fly, or nullptr. Batches shrink towards the end, so threads finish together.
-static batch *claim(dispatch *shared, uint64_t wanted) {
-    const uint64_t left = shared->campaign->runs - shared->claimed;
-    if (left == 0 || shared->status != AD_OK) {
+static ad_status next_batch(const dispatch *shared, uint64_t wanted, ad_batch **next) {
+    const ad_campaign *campaign = shared->campaign;
+    ad_checkpoint *checkpoint = campaign->checkpoint;
+    if (checkpoint && checkpoint->passed < checkpoint->resumed) {
+        return ad_read_checkpoint(checkpoint, next, shared->error);
+    }
+    if (campaign->crew) {
+        return ad_take_from_crew(campaign->crew, next, shared->error);
+    }
+    return ad_new_batch(ad_batch_share(wanted, campaign->runs - shared->claimed, shared->threads,
+                                       shared->kernel->lanes),
+                        next, shared->error);
+}
+
+// The next episodes, or nullptr.
+static ad_batch *claim(dispatch *shared, uint64_t wanted) {
+    if (shared->claimed == shared->campaign->runs || shared->status != AD_OK) {
         return nullptr;
     }
-    const uint64_t share = roundup(howmany(left, shared->threads), shared->kernel->lanes);
-    const uint64_t count = MIN(left, MIN(wanted, share));
-    batch *next = calloc(1, sizeof *next + count * sizeof(ad_result));
-    if (!next) {
-        shared->status = AD_OUT_OF_MEMORY(shared->error);
-        return nullptr;
+    ad_batch *next = nullptr;
+    shared->status = next_batch(shared, wanted, &next);
+    if (next) {
+        next->from = shared->claimed;
+        shared->claimed += next->count;
     }
-    next->from = shared->claimed;
-    next->count = count;
-    shared->claimed += count;
     return next;
 }
 
-static ad_status fly(const dispatch *shared, batch *work, ad_error *error) {
-    const ad_campaign *campaign = shared->campaign;
-    const uint64_t first = campaign->first + work->from;
-    ad_solo_flight *solo = ad_solo_flight_of(campaign->mission, campaign->model);
-    AD_TRY(solo ? solo(campaign->model, campaign->seed, first, work->count, nullptr, work->results,
-                       error)
-                : ad_fly_episodes(shared->kernel, campaign->model, campaign->seed, first,
-                                  work->count, work->results, error));
+static ad_status write_rows(const ad_campaign *campaign, ad_batch *work, ad_error *error) {
     if (!campaign->rows) {
         return AD_OK;
     }
@@ -91,14 +89,19 @@ static ad_status fly(const dispatch *shared, batch *work, ad_error *error) {
     if (!rows) {
         return AD_OUT_OF_MEMORY(error);
     }
-    ad_write_runs(rows, campaign->mission, first, work->results, work->count,
+    ad_write_runs(rows, campaign->mission, campaign->first + work->from, work->results, work->count,
                   campaign->row_end ? campaign->row_end : "");
     const bool failed = ferror(rows);
     return fclose(rows) == 0 && !failed ? AD_OK : AD_OUT_OF_MEMORY(error);
 }
 
-static ad_status reduce(dispatch *shared, const batch *done) {
+static ad_status reduce(dispatch *shared, const ad_batch *done) {
     const ad_campaign *campaign = shared->campaign;
+    if (done->is_recorded) {
+        shared->tally.summary->resumed += done->count;
+    } else if (campaign->checkpoint) {
+        AD_TRY(ad_add_to_checkpoint(campaign->checkpoint, done, shared->error));
+    }
     for (uint64_t i = 0; i < done->count; i++) {
         ad_tally_result(&shared->tally, campaign->first + done->from + i, &done->results[i]);
     }
@@ -117,36 +120,36 @@ static ad_status reduce(dispatch *shared, const batch *done) {
 }
 
 // Queues a flown batch and reduces those whose turn has come. No thread waits for another's batch.
-static void hand_in(dispatch *shared, batch *done) {
-    batch **place = &shared->early;
-    while (*place && (*place)->from < done->from) {
-        place = &(*place)->next;
-    }
-    done->next = *place;
-    *place = done;
+static void hand_in(dispatch *shared, ad_batch *done) {
+    ad_queue_batch(&shared->early, done);
     while (shared->early &&
            (shared->early->from == shared->tally.summary->runs || shared->status != AD_OK)) {
-        batch *next = shared->early;
+        ad_batch *next = shared->early;
         shared->early = next->next;
         if (shared->status == AD_OK) {
             shared->status = reduce(shared, next);
         }
-        free_batch(next);
+        ad_free_batch(next);
     }
 }
 
-static void work(dispatch *shared) {
-    uint64_t wanted = (uint64_t)FIRST_BATCH_PER_LANE * shared->kernel->lanes;
-    omp_set_lock(&shared->lock);
-    for (batch *next = claim(shared, wanted); next; next = claim(shared, wanted)) {
-        omp_unset_lock(&shared->lock);
+static ad_status complete(const ad_campaign *campaign, ad_batch *next, uint64_t *wanted,
+                          ad_error *error) {
+    if (!next->is_flown) {
         const double start_s = omp_get_wtime();
+        AD_TRY(ad_fly_range(campaign, next->from, next->count, next->results, error));
+        *wanted = ad_grow_batch(*wanted, omp_get_wtime() - start_s);
+    }
+    return write_rows(campaign, next, error);
+}
+
+static void work(dispatch *shared) {
+    uint64_t wanted = (uint64_t)AD_FIRST_BATCH_PER_LANE * shared->kernel->lanes;
+    omp_set_lock(&shared->lock);
+    for (ad_batch *next = claim(shared, wanted); next; next = claim(shared, wanted)) {
+        omp_unset_lock(&shared->lock);
         ad_error error;
-        const ad_status status = fly(shared, next, &error);
-        const double took_s = omp_get_wtime() - start_s;
-        if (took_s < long_batch_s) {
-            wanted = MIN(wanted * (took_s < long_batch_s / 8 ? 8 : 2), LARGEST_BATCH);
-        }
+        const ad_status status = complete(shared->campaign, next, &wanted, &error);
         omp_set_lock(&shared->lock);
         if (status != AD_OK) {
             shared->status = status;
@@ -165,8 +168,8 @@ ad_status ad_fly_campaign(const ad_campaign *campaign, ad_summary *summary, ad_e
     }
     const int lanes = ad_solo_flight_of(campaign->mission, campaign->model) ? 1 : campaign->lanes;
     AD_TRY(ad_choose_kernel(campaign->mission, lanes, &shared.kernel, error));
-    shared.threads = (int)MIN((uint64_t)ad_thread_count(campaign->threads),
-                              howmany(campaign->runs, shared.kernel->lanes));
+    const int threads = campaign->crew ? 1 : ad_thread_count(campaign->threads);
+    shared.threads = (int)MIN((uint64_t)threads, howmany(campaign->runs, shared.kernel->lanes));
     AD_TRY(ad_start_tally(&shared.tally, campaign->mission, campaign->runs, summary, error));
     omp_init_lock(&shared.lock);
 #pragma omp parallel num_threads(shared.threads)
@@ -178,7 +181,8 @@ ad_status ad_fly_campaign(const ad_campaign *campaign, ad_summary *summary, ad_e
     free(shared.tally.values);
     summary->seed = campaign->seed;
     summary->lanes = shared.kernel->lanes;
-    summary->threads = shared.threads;
+    summary->threads = campaign->crew ? ad_crew_threads(campaign->crew) : shared.threads;
+    summary->ranks = campaign->crew ? ad_crew_ranks(campaign->crew) : 1;
     summary->wall_s = omp_get_wtime() - start_s;
     return shared.status;
 }

@@ -30,7 +30,8 @@ typedef struct ad_summary {
     double success_rate, success_ci95[2];
     ad_spread metrics[AD_MAX_METRICS];
     double wall_s;
-    int lanes, threads;
+    int lanes, threads, ranks;
+    uint64_t resumed; // episodes that an earlier, stopped run flew
 } ad_summary;
 
 // A summary in the making. It keeps every metric, 4 bytes each, for exact percentiles.

@@ -1,5 +1,7 @@
 #include "campaign/study.h"
 
+#include "campaign/checkpoint.h"
+#include "campaign/crew.h"
 #include "campaign/csv.h"
 #include "files/scenario_writer.h"
 
@@ -80,13 +82,21 @@ static cells variant_cells(const ad_sweep *sweep, int index) {
     return end;
 }
 
+static uint64_t resumed(const ad_study *study) {
+    return study->checkpoint ? study->checkpoint->resumed : 0;
+}
+
+// The share is of what was left to fly at the start, so that it gives the time to go.
 static bool report_variant(void *context, double done, const char *note) {
     const ad_study *study = context;
     const int count = ad_variant_count(&study->scenario->sweep);
     char longer[AD_KEY_SIZE];
     snprintf(longer, sizeof longer, "variant %d: %s", study->variant_count - 1, note);
+    const double before = (double)resumed(study) / (double)study->scenario->runs; // in variants
+    const double since = study->variant_count - 1 + done - before;
     ad_error unused;
-    return ad_report_progress(&study->progress, (study->variant_count - 1 + done) / count,
+    return ad_report_progress(&study->progress,
+                              since > 0 && before < count ? since / (count - before) : 0,
                               count > 1 ? longer : note, &unused) == AD_OK;
 }
 
@@ -132,6 +142,8 @@ static ad_status fly_variant(ad_study *study, const ad_scenario *scenario, ad_er
                                   .lanes = alone && !study->lanes ? 1 : study->lanes,
                                   .rows = study->runs,
                                   .row_end = end.text,
+                                  .checkpoint = study->checkpoint,
+                                  .crew = study->crew,
                                   .progress = {report_variant, study}};
     AD_TRY(ad_fly_campaign(&campaign, &variant->summary, error));
     if (study->trace) {
@@ -143,7 +155,7 @@ static ad_status fly_variant(ad_study *study, const ad_scenario *scenario, ad_er
     return judge(study, variant, error);
 }
 
-ad_status ad_fly_study(ad_study *study, ad_error *error) {
+static ad_status fly_variants(ad_study *study, ad_error *error) {
     const int count = ad_variant_count(&study->scenario->sweep);
     study->variants = calloc(count, sizeof *study->variants);
     if (!study->variants) {
@@ -158,6 +170,20 @@ ad_status ad_fly_study(ad_study *study, ad_error *error) {
         AD_TRY(status);
     }
     return AD_OK;
+}
+
+ad_status ad_fly_study(ad_study *study, ad_error *error) {
+    ad_status status = AD_OK;
+    if (study->ranks && study->scenario->episode == AD_NO_EPISODE) {
+        status = ad_start_crew(study->ranks, study->scenario, resumed(study), study->threads,
+                               study->lanes, &study->crew, error);
+    }
+    if (status == AD_OK) {
+        status = fly_variants(study, error);
+    }
+    ad_stop_crew(study->crew);
+    study->crew = nullptr;
+    return status;
 }
 
 void ad_free_study(ad_study *study) {

@@ -23,6 +23,9 @@ typedef struct ad_study {
     FILE *runs, *trace; // for runs.csv, and for a single episode's trace.csv; may be nullptr
     bool keeps_flights; // as a single episode always does
     ad_progress progress;
+    const struct ad_ranks *ranks;     // to spread over, from rank 0; may be nullptr
+    struct ad_checkpoint *checkpoint; // to resume from and add to; may be nullptr
+    struct ad_crew *crew;             // while it flies on ranks
     // Once flown:
     ad_variant *variants;
     int variant_count;

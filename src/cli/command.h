@@ -2,6 +2,7 @@
 #ifndef AD_CLI_COMMAND_H
 #define AD_CLI_COMMAND_H
 
+#include "core/notes.h"
 #include "core/progress.h"
 #include "files/scenario.h"
 
@@ -10,6 +11,7 @@
 enum { EXIT_NOT_MET = 3, MAX_REPEATS = 256, NOT_GIVEN = -1 };
 
 typedef struct command command;
+typedef struct command_option command_option;
 
 // One use of a command.
 typedef struct invocation {
@@ -17,12 +19,16 @@ typedef struct invocation {
     int count;
     char **words; // from the command's name on; after parse_options(), only the operands
     bool json;
-    int exit_status; // for a command that returns AD_OK
+    int exit_status;              // for a command that returns AD_OK
+    const struct ad_ranks *ranks; // under a launcher, on rank 0; otherwise nullptr
+    // If set, parse_options() gives it the command's tables of options, and the command ends there.
+    void (*describe)(const command *self, const command_option *const *tables);
 } invocation;
 
 struct command {
     const char *name, *operands, *summary;
     int min_operands, max_operands;
+    bool spreads;        // over a launcher's ranks
     const char *details; // ends the help text: what it writes, and examples
     ad_status (*run)(invocation *call, ad_error *error);
 };
@@ -37,15 +43,16 @@ static inline ad_texts texts_of(const repeated *values) {
 }
 
 // An option fills one of its four targets. A table ends with a row whose name is nullptr.
-typedef struct command_option {
+struct command_option {
     const char *name, *value, *help; // `value` stands for the value in the help text
     bool *flag;
     const char **text;
     repeated *list;
     int64_t *whole, min, max;
-} command_option;
+};
 
-// Adds --json and --help. With --help it prints the help and exits.
+// Adds --json and --help. With --help it sets `call->describe` and returns a failure, which ends
+// the command and is not reported.
 ad_status parse_options(invocation *call, const command_option *options, ad_error *error);
 
 // For an option that was read as text. Leaves `value` as it is if `text` is nullptr.
@@ -94,6 +101,9 @@ void end_progress(void);
 
 // Says on standard error where earlier results were moved to, unless `kept` is empty.
 void note_kept(const char *kept);
+
+// Prints each on standard error.
+void print_notes(const ad_notes *notes);
 
 // The signal that asked the job to stop, or 0.
 int stop_signal(void);

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/ranks.h"
 #include "report/json.h"
 
 #include <signal.h>
@@ -66,7 +67,8 @@ static ad_status dispatch(invocation *call, ad_error *error) {
     for (const command *const *each = commands; *each; each++) {
         if (strcmp((*each)->name, name) == 0) {
             call->command = *each;
-            return (*each)->run(call, error);
+            const ad_status status = run_on_ranks(call, error);
+            return call->describe ? AD_OK : status;
         }
         ad_offer_name(&nearest, (*each)->name);
     }

@@ -112,9 +112,10 @@ ad_status parse_options(invocation *call, const command_option *options, ad_erro
             AD_TRY(take_option(call, tables, &at, error));
         }
     }
-    if (help) {
-        print_help(call->command, tables);
-        exit(EXIT_SUCCESS);
+    call->describe = help ? print_help : call->describe;
+    if (call->describe) {
+        call->describe(call->command, tables);
+        return AD_FAIL(error, AD_FAILED, "only described");
     }
     call->count = operands;
     return check_operands(call, error);

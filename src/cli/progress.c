@@ -2,6 +2,7 @@
 
 #include <omp.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -65,5 +66,13 @@ void end_progress(void) {
 void note_kept(const char *kept) {
     if (*kept) {
         fprintf(stderr, "aerodock: kept what was there as %s (--force replaces it)\n", kept);
+    }
+}
+
+void print_notes(const ad_notes *notes) {
+    for (const char *line = notes->text; *line; line += strspn(line, "\n")) {
+        const int length = (int)strcspn(line, "\n");
+        fprintf(stderr, "aerodock: %.*s\n", length, line);
+        line += length;
     }
 }

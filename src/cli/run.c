@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 
 typedef struct run_options {
     scenario_options common;
@@ -67,6 +68,23 @@ static ad_status apply_options(const run_options *options, ad_scenario *scenario
     return AD_OK;
 }
 
+// `results` may be nullptr.
+static ad_status fly_to_the_end(ad_study *study, ad_results *results, ad_error *error) {
+    study->progress = start_progress();
+    if (study->ranks) { // A launcher signals every rank, so none would be left to wait for.
+        signal(SIGINT, SIG_DFL);
+        signal(SIGTERM, SIG_DFL);
+    }
+    const ad_status status =
+        results ? ad_record_study(study, results, error) : ad_fly_study(study, error);
+    end_progress();
+    if (results && results->can_resume) {
+        ad_set_error(error, "%s; the same command resumes from the episodes flown so far",
+                     error->message);
+    }
+    return status;
+}
+
 static ad_status fly(invocation *call, const run_options *options, ad_study *study,
                      ad_error *error) {
     AD_TRY(ad_check_study(study, error));
@@ -74,11 +92,9 @@ static ad_status fly(invocation *call, const run_options *options, ad_study *stu
     ad_command_line title = {""};
     ad_append(title.text, sizeof title.text, "%s", call->words[0]);
     add_all(&title, "--set", &options->common.sets);
-    ad_results results = {.title = title.text, .replaces = options->force};
+    ad_results results = {.title = title.text, .replaces = options->force, .tell = print_notes};
     AD_TRY(plan_replay(call, options, study->scenario->seed, &results.replay, error));
-    study->progress = start_progress();
-    AD_TRY(options->out ? ad_record_study(study, &results, error) : ad_fly_study(study, error));
-    end_progress();
+    AD_TRY(fly_to_the_end(study, options->out ? &results : nullptr, error));
     note_kept(results.kept);
     if (call->json) {
         AD_TRY(ad_write_json(stdout, ad_study_json(study), error));
@@ -121,7 +137,8 @@ static ad_status run(invocation *call, ad_error *error) {
     ad_study study = {.scenario = &scenario,
                       .requirements = texts_of(&given.requirements),
                       .threads = (int)given.common.threads,
-                      .lanes = (int)given.lanes};
+                      .lanes = (int)given.lanes,
+                      .ranks = call->ranks};
     ad_status status = apply_options(&given, &scenario, error);
     if (status == AD_OK) {
         status = fly(call, &given, &study, error);
@@ -137,10 +154,12 @@ const command run_command = {
     .summary = "Fly a scenario's episodes and report how they went",
     .min_operands = 1,
     .max_operands = 1,
+    .spreads = true,
     .details =
         "SCENARIO is a YAML file or a preset's name. DIR gets summary.json, runs.csv,\n"
         "scenario.yaml, report.html and, with --episode, trace.csv. Without --out, nothing is\n"
-        "written.\n\n"
+        "written. A run that was stopped or killed resumes when it is given again with the same\n"
+        "DIR. Under mpirun or srun, it spreads over the ranks.\n\n"
         "A TEST compares success_rate, success_ci95.low, an outcome's count or a metric's figure\n"
         "with a number: 'success_rate>=0.99', 'breach==0', 'time_s.p95<60'.\n",
     .run = run,

@@ -137,13 +137,17 @@ static void print_heading(const ad_study *study, const char *title) {
                scenario->seed);
         return;
     }
+    char ranks[AD_KEY_SIZE] = "";
+    if (first->ranks > 1) {
+        snprintf(ranks, sizeof ranks, "ranks %d, ", first->ranks);
+    }
     double wall_s = 0;
     for (int i = 0; i < study->variant_count; i++) {
         wall_s += study->variants[i].summary.wall_s;
     }
-    printf("%s: %" PRIu64 " episodes%s, seed %" PRId64 " (%.2f s; threads %d, lanes %d)\n", title,
+    printf("%s: %" PRIu64 " episodes%s, seed %" PRId64 " (%.2f s; %sthreads %d, lanes %d)\n", title,
            first->runs, scenario->sweep.count > 0 ? " per variant" : "", scenario->seed, wall_s,
-           first->threads, first->lanes);
+           ranks, first->threads, first->lanes);
 }
 
 void print_summary(const ad_mission *mission, const ad_summary *summary) {

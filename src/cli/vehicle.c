@@ -189,14 +189,6 @@ static ad_status report(const invocation *call, const vehicle_options *given,
                                          : status;
 }
 
-static void print_notes(const ad_notes *notes) {
-    for (const char *line = notes->text; *line; line += strspn(line, "\n")) {
-        const int length = (int)strcspn(line, "\n");
-        fprintf(stderr, "aerodock: %.*s\n", length, line);
-        line += length;
-    }
-}
-
 static ad_status vehicle(invocation *call, ad_error *error) {
     vehicle_options given = {};
     const command_option options[] = {

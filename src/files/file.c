@@ -101,7 +101,7 @@ void ad_folder_of(char folder[PATH_MAX], const char *path) {
     snprintf(folder, PATH_MAX, "%s", dirname(copy));
 }
 
-static ad_status make_folders_above(char *path, ad_error *error) {
+ad_status ad_make_folders_above(char *path, ad_error *error) {
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(path, 0777) != 0 && errno != EEXIST) {
@@ -127,7 +127,7 @@ ad_status ad_output_open(ad_output *output, const char *path, ad_error *error) {
         return AD_FAIL(error, AD_BAD_INPUT, "the output's path is too long");
     }
     snprintf(output->path, PATH_MAX, "%s", path);
-    AD_TRY(make_folders_above(output->path, error));
+    AD_TRY(ad_make_folders_above(output->path, error));
     output->stream = fopen(output->temporary, "wbe");
     return output->stream ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot write %s: %m", path);
 }

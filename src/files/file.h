@@ -40,6 +40,9 @@ void ad_output_discard(ad_output *output);
 // Open, write and commit in one call.
 ad_status ad_write_file(const char *path, const void *data, size_t size, ad_error *error);
 
+// Makes those that are missing. `path` is changed meanwhile.
+ad_status ad_make_folders_above(char *path, ad_error *error);
+
 bool ad_file_exists(const char *path);
 
 // Refuses to go on if `path` holds anything and the user has not said that it may be replaced.

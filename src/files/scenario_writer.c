@@ -1,6 +1,7 @@
 #include "files/scenario_writer.h"
 
 #include "core/error.h"
+#include "core/hash.h"
 #include "core/number.h"
 #include "files/file.h"
 
@@ -31,19 +32,16 @@ void ad_write_wrapped(FILE *stream, int indent, const char *prefix, const char *
     }
 }
 
-// A copy's folder is named after its content (by FNV-1a), so it never replaces a different file.
+// A copy's folder is named after its content, so it never replaces a different file.
 static ad_status copy_input(const char *path, const char *folder, char name[PATH_MAX],
                             ad_error *error) {
     ad_bytes bytes;
     AD_TRY(ad_read_file(path, MAX_INPUT_BYTES, &bytes, error));
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
-    for (size_t i = 0; i < bytes.size; i++) {
-        hash = (hash ^ (unsigned char)bytes.data[i]) * UINT64_C(0x100000001b3);
-    }
+    const uint64_t hash = ad_hash(AD_EMPTY_HASH, bytes.data, bytes.size);
     snprintf(name, PATH_MAX, AD_INPUTS_FOLDER "/%016" PRIx64 "/%s", hash, basename(path));
     char copy[PATH_MAX];
     ad_status status = ad_join_path(copy, folder, name, error);
-    if (status == AD_OK) {
+    if (status == AD_OK && *folder) {
         status = ad_write_file(copy, bytes.data, bytes.size, error);
     }
     free(bytes.data);

@@ -7,6 +7,8 @@
 #include <stdio.h>
 
 #define AD_INPUTS_FOLDER "inputs"
+#define AD_NO_COPIES                                                                               \
+    "" // as a `folder`: names the copies, which tell contents apart, and makes none
 
 // Writes `about` as the opening comment. Given a `folder`, it copies the files that the scenario
 // names into folder/inputs and names the copies, so that the folder stands alone; given nullptr, it

@@ -77,12 +77,13 @@ json_t *ad_summary_json(const ad_mission *mission, const ad_summary *summary) {
         json_object_set_new(metrics, mission->metrics[i].name, spread_json(&summary->metrics[i]));
     }
     return merged(heading_json(mission, summary),
-                  json_pack("{s:o, s:f, s:[ff], s:o, s:o, s:I, s:f, s:i, s:i}", "outcomes",
-                            outcomes, "success_rate", summary->success_rate, "success_ci95",
-                            summary->success_ci95[0], summary->success_ci95[1], "metrics", metrics,
-                            "first_failures", failures, "steps", (json_int_t)summary->steps,
-                            "wall_s", summary->wall_s, "lanes", summary->lanes, "threads",
-                            summary->threads));
+                  json_pack("{s:o, s:f, s:[ff], s:o, s:o, s:I, s:f, s:i, s:i, s:i, s:I}",
+                            "outcomes", outcomes, "success_rate", summary->success_rate,
+                            "success_ci95", summary->success_ci95[0], summary->success_ci95[1],
+                            "metrics", metrics, "first_failures", failures, "steps",
+                            (json_int_t)summary->steps, "wall_s", summary->wall_s, "lanes",
+                            summary->lanes, "threads", summary->threads, "ranks", summary->ranks,
+                            "resumed", (json_int_t)summary->resumed));
 }
 
 static json_t *verdicts_json(const ad_study *study, const ad_variant *variant) {

@@ -150,7 +150,7 @@ def test_an_interrupted_run_leaves_the_old_results(aerodock, tmp_path):
     before = files_in(tmp_path / "out")
     command = [aerodock.program, "run", *APF, "--runs", "1e7", "--threads", "1", "--force"]
     with subprocess.Popen([*command, "--out", tmp_path / "out"], stderr=subprocess.PIPE) as run:
-        while not list((tmp_path / "out").glob("summary*.partial")):
+        while not list((tmp_path / "out").glob("unfinished-*/scenario.yaml")):
             with pytest.raises(subprocess.TimeoutExpired):
                 run.wait(0.02)
         run.terminate()

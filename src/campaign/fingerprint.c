@@ -1,0 +1,45 @@
+#include "campaign/fingerprint.h"
+
+#include "core/error.h"
+#include "core/hash.h"
+#include "files/scenario_writer.h"
+
+#include <link.h>
+#include <stdlib.h>
+
+// The linker's name for the header of the program or library that holds this code.
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+[[gnu::visibility("hidden")]] extern const char __ehdr_start[];
+
+// The notes hold the linker's --build-id.
+uint64_t ad_build_fingerprint(void) {
+    const ElfW(Ehdr) *header = (const void *)__ehdr_start;
+    const ElfW(Phdr) *segments = (const void *)(__ehdr_start + header->e_phoff);
+    uint64_t hash = AD_EMPTY_HASH;
+    ElfW(Addr) base = 0;
+    for (const ElfW(Phdr) *each = segments; each < segments + header->e_phnum; each++) {
+        if (each->p_type == PT_LOAD && each->p_offset == 0) {
+            base = each->p_vaddr;
+        } else if (each->p_type == PT_NOTE) {
+            hash = ad_hash(hash, __ehdr_start + (each->p_vaddr - base), each->p_memsz);
+        }
+    }
+    return hash;
+}
+
+ad_status ad_fingerprint(const ad_scenario *scenario, uint64_t *fingerprint, ad_error *error) {
+    char *text = nullptr;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    ad_status status = ad_write_scenario(stream, scenario, "", AD_NO_COPIES, error);
+    const bool failed = ferror(stream);
+    if (fclose(stream) != 0 || failed) {
+        status = AD_OUT_OF_MEMORY(error);
+    }
+    *fingerprint = ad_hash(ad_build_fingerprint(), text, size);
+    free(text);
+    return status;
+}
