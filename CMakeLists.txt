@@ -69,6 +69,7 @@ add_executable(aerodock ${command_sources})
 target_link_libraries(aerodock PRIVATE aerodock_library)
 include(cmake/mavlink.cmake)
 include(cmake/mpi.cmake)
+include(cmake/manual.cmake)
 install(TARGETS aerodock)
 add_subdirectory(firmware)
 

@@ -13,6 +13,18 @@ enum { EXIT_NOT_MET = 3, MAX_REPEATS = 256, NOT_GIVEN = -1 };
 typedef struct command command;
 typedef struct command_option command_option;
 
+#define PURPOSE "guidance and simulation for mid-air docking"
+#define EXIT_STATUSES "0 done, 1 failed while running, 2 bad input, 3 a --require was not met."
+
+// Ends with nullptr.
+extern const command *const commands[];
+
+// Gets a command's tables of options: its own, then those of every command, then nullptr.
+typedef struct describer {
+    void (*take)(void *context, const command *self, const command_option *const *tables);
+    void *context;
+} describer;
+
 // One use of a command.
 typedef struct invocation {
     const command *command;
@@ -21,8 +33,7 @@ typedef struct invocation {
     bool json;
     int exit_status;              // for a command that returns AD_OK
     const struct ad_ranks *ranks; // under a launcher, on rank 0; otherwise nullptr
-    // If set, parse_options() gives it the command's tables of options, and the command ends there.
-    void (*describe)(const command *self, const command_option *const *tables);
+    describer describe;           // if set, parse_options() calls it, and the command ends there
 } invocation;
 
 struct command {
@@ -54,6 +65,13 @@ struct command_option {
 // Adds --json and --help. With --help it sets `call->describe` and returns a failure, which ends
 // the command and is not reported.
 ad_status parse_options(invocation *call, const command_option *options, ad_error *error);
+
+// Runs a command only as far as its parse_options(), which must come before any effect.
+void describe_command(const command *self, describer describe);
+
+// `word` is --NAME or --NAME=VALUE.
+ad_status find_option(const command_option *const *tables, const char *word,
+                      const command_option **found, ad_error *error);
 
 // For an option that was read as text. Leaves `value` as it is if `text` is nullptr.
 ad_status parse_number_option(const char *name, const char *text, double min, double max,

@@ -20,9 +20,11 @@ extern const command vehicle_command;
 extern const command export_command;
 extern const command onboard_command;
 extern const command sitl_command;
+extern const command manual_command;
+extern const command complete_command;
 
 // clang-format off
-static const command *const commands[] = {
+const command *const commands[] = {
     &run_command,
     &presets_command,
     &settings_command,
@@ -37,19 +39,21 @@ static const command *const commands[] = {
     &export_command,
     &onboard_command,
     &sitl_command,
+    &manual_command,
+    &complete_command,
     nullptr,
 };
 // clang-format on
 
 static void print_usage(FILE *stream) {
-    fputs("aerodock " AD_VERSION ": guidance and simulation for mid-air docking\n\n"
+    fputs("aerodock " AD_VERSION ": " PURPOSE "\n\n"
           "Usage: aerodock COMMAND [OPTIONS]\n\nCommands:\n",
           stream);
     for (const command *const *each = commands; *each; each++) {
         fprintf(stream, "  %-15s %s\n", (*each)->name, (*each)->summary);
     }
     fputs("\nEvery command takes --help and --json. To start, list the presets and run one.\n"
-          "Exit status: 0 done, 1 failed while running, 2 bad input, 3 a --require was not met.\n",
+          "Exit status: " EXIT_STATUSES "\n",
           stream);
 }
 
@@ -68,7 +72,7 @@ static ad_status dispatch(invocation *call, ad_error *error) {
         if (strcmp((*each)->name, name) == 0) {
             call->command = *each;
             const ad_status status = run_on_ranks(call, error);
-            return call->describe ? AD_OK : status;
+            return call->describe.take ? AD_OK : status;
         }
         ad_offer_name(&nearest, (*each)->name);
     }
@@ -91,7 +95,8 @@ int main(int argc, char **argv) {
     }
     signal(SIGXFSZ, SIG_IGN); // so that a limit on file size is an error, and is cleaned up after
     invocation call = {.count = argc - 1, .words = argv + 1};
-    for (int i = 1; i < argc; i++) { // known early, so that an error in the options is JSON too
+    // Known early, so that an error in the options is JSON too.
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         call.json |= strcmp(argv[i], "--json") == 0;
     }
     ad_error error;

@@ -14,7 +14,8 @@ static void print_option(const command_option *option) {
     printf("  %-20s %s\n", usage, option->help);
 }
 
-static void print_help(const command *self, const command_option *const *tables) {
+static void print_help([[maybe_unused]] void *context, const command *self,
+                       const command_option *const *tables) {
     printf("Usage: aerodock %s %s [OPTIONS]\n\n%s.\n\nOptions:\n", self->name, self->operands,
            self->summary);
     for (; *tables; tables++) {
@@ -25,9 +26,8 @@ static void print_help(const command *self, const command_option *const *tables)
     printf("\n%s", self->details);
 }
 
-// `word` is --NAME or --NAME=VALUE.
-static ad_status find_option(const command_option *const *tables, const char *word,
-                             const command_option **found, ad_error *error) {
+ad_status find_option(const command_option *const *tables, const char *word,
+                      const command_option **found, ad_error *error) {
     char name[AD_KEY_SIZE] = "";
     sscanf(word + strspn(word, "-"), "%127[^=]", name);
     ad_nearest nearest = {.typed = name};
@@ -112,13 +112,18 @@ ad_status parse_options(invocation *call, const command_option *options, ad_erro
             AD_TRY(take_option(call, tables, &at, error));
         }
     }
-    call->describe = help ? print_help : call->describe;
-    if (call->describe) {
-        call->describe(call->command, tables);
+    call->describe.take = help ? print_help : call->describe.take;
+    if (call->describe.take) {
+        call->describe.take(call->describe.context, call->command, tables);
         return AD_FAIL(error, AD_FAILED, "only described");
     }
     call->count = operands;
     return check_operands(call, error);
+}
+
+void describe_command(const command *self, describer describe) {
+    invocation call = {self, 1, (char *[]){(char *)self->name}, .describe = describe};
+    self->run(&call, &(ad_error){});
 }
 
 ad_status parse_number_option(const char *name, const char *text, double min, double max,

@@ -72,9 +72,9 @@ static ad_status presets(invocation *call, ad_error *error) {
 
 const command presets_command = {
     .name = "presets",
-    .operands = "[NAME]",
+    .operands = "[PRESET]",
     .summary = "List the presets, or print one as commented YAML to edit",
     .max_operands = 1,
-    .details = "To start a scenario of your own: aerodock presets NAME > mine.yaml\n",
+    .details = "To start a scenario of your own: aerodock presets PRESET > mine.yaml\n",
     .run = presets,
 };
