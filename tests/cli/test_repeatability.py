@@ -32,7 +32,7 @@ def rows(aerodock, *arguments, **options):
     return (out / "runs.csv").read_bytes()
 
 
-@pytest.mark.parametrize("preset", presets_to_fly())
+@pytest.mark.parametrize("preset", list(presets_to_fly()))
 def test_threads_lanes_replays_and_reruns_give_the_same_bytes(aerodock, tmp_path, preset):
     widest = aerodock.json("run", preset, "--runs", RUNS, "--seed", 3, "--out", "first")["lanes"]
     expected = (tmp_path / "first/runs.csv").read_bytes()
