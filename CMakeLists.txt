@@ -7,6 +7,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16
 endif()
 
 option(AERODOCK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(AERODOCK_FUZZ "Build the fuzz targets, with Clang's libFuzzer and sanitizers" OFF)
 option(AERODOCK_WERROR "Treat warnings as errors" OFF)
 option(AERODOCK_TESTS "Build the tests and benchmarks" ON)
 

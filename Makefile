@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 AERODOCK = $(BUILD)/aerodock
 PYTHON = $(BUILD)/venv/bin/python
 
-.PHONY: all demo test test-cfd test-embedded settings-page install clean
+.PHONY: all demo test test-cfd test-embedded fuzz settings-page install clean
 
 all:
 	@scripts/setup build
@@ -36,6 +36,14 @@ test-embedded: all
 	@scripts/setup embedded
 	@cmake --build $(BUILD) --target record
 	python3 scripts/check_flight.py $(BUILD)
+
+FUZZ_SECONDS ?= 600
+fuzz:
+	@scripts/setup build
+	@scripts/setup fuzz
+	@CC=clang-22 cmake -S . -B $(BUILD)-fuzz -G Ninja --log-level=WARNING -DAERODOCK_FUZZ=ON
+	@cmake --build $(BUILD)-fuzz --target fuzz_targets
+	tests/fuzz/run $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 settings-page: all
 	$(AERODOCK) settings > $(BUILD)/settings.md
