@@ -38,13 +38,12 @@ endif()
 
 include(cmake/embed.cmake)
 include(cmake/lanes.cmake)
-find_package(PkgConfig REQUIRED)
+include(cmake/needs.cmake)
+find_package(PkgConfig)
 find_package(OpenMP REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET yaml-0.1 jansson nlopt zlib
-  apriltag expat libexif libjpeg libpng)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/|/src/nn/(matmul|convolution)_")
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|api|environment)/|/src/nn/(matmul|convolution)_")
 # FFmpeg is optional. Only its headers are used here: its libraries are loaded at run time.
 pkg_check_modules(FFMPEG libavdevice)
 if(FFMPEG_FOUND)
@@ -57,12 +56,19 @@ endif()
 add_library(aerodock_library STATIC)
 set_target_properties(aerodock_library PROPERTIES OUTPUT_NAME aerodock)
 aerodock_add_sources(aerodock_library ${library_sources})
-target_link_libraries(aerodock_library PUBLIC PkgConfig::LIBRARIES OpenMP::OpenMP_C csv m)
+aerodock_need_modules(aerodock_library yaml-0.1=libyaml-dev jansson=libjansson-dev
+  nlopt=libnlopt-dev zlib=zlib1g-dev apriltag=libapriltag-dev expat=libexpat1-dev
+  libexif=libexif-dev libjpeg=libjpeg-dev libpng=libpng-dev)
+find_library(CSV_LIBRARY csv)
+aerodock_need(CSV_LIBRARY libcsv-dev)
+target_link_libraries(aerodock_library PUBLIC OpenMP::OpenMP_C ${CSV_LIBRARY} m)
 include(cmake/matmul.cmake)
 
 file(GLOB assets CONFIGURE_DEPENDS presets/*.yaml models/* src/report/web/* src/files/openfoam/*)
 list(FILTER assets EXCLUDE REGEX "\\.md$")
-find_path(DYGRAPHS dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
+find_path(DYGRAPHS dygraph.min.js PATHS /usr/share/javascript/dygraphs)
+aerodock_need(DYGRAPHS libjs-dygraphs)
+aerodock_check_needs()
 aerodock_embed(aerodock_library ${assets} ${DYGRAPHS}/dygraph.min.js ${DYGRAPHS}/dygraph.min.css)
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -71,7 +77,7 @@ target_link_libraries(aerodock PRIVATE aerodock_library)
 include(cmake/mavlink.cmake)
 include(cmake/mpi.cmake)
 include(cmake/manual.cmake)
-install(TARGETS aerodock)
+include(cmake/api.cmake)
 add_subdirectory(firmware)
 
 if(AERODOCK_TESTS)

@@ -5,12 +5,12 @@ PREFIX ?= /usr/local
 AERODOCK = $(BUILD)/aerodock
 PYTHON = $(BUILD)/venv/bin/python
 
-.PHONY: all demo test test-cfd test-embedded fuzz settings-page install clean
+.PHONY: all demo test test-cfd test-embedded test-install fuzz settings-page install clean
 
 all:
 	@scripts/setup build
 	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
-	@cmake --build $(BUILD) --target aerodock aerodock_flight
+	@cmake --build $(BUILD) --target aerodock aerodock_shared aerodock_flight
 
 demo: all
 	$(AERODOCK) run recovery-straight --out $(BUILD)/demo/recovery --force
@@ -36,6 +36,10 @@ test-embedded: all
 	@scripts/setup embedded
 	@cmake --build $(BUILD) --target record
 	python3 scripts/check_flight.py $(BUILD)
+
+test-install: all
+	@scripts/setup install
+	python3 scripts/check_install.py $(BUILD)
 
 FUZZ_SECONDS ?= 600
 fuzz:

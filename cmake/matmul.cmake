@@ -5,15 +5,15 @@ cmake_dependent_option(AERODOCK_ONEDNN "Multiply matrices with oneDNN, not OpenB
 
 if(AERODOCK_ONEDNN)
   # Debian's CMake package for oneDNN asks for OpenCL's headers, which the CPU engine does not need.
-  find_path(ONEDNN_INCLUDE_DIR dnnl.h REQUIRED)
-  find_library(ONEDNN_LIBRARY dnnl REQUIRED)
+  find_path(ONEDNN_INCLUDE_DIR dnnl.h)
+  find_library(ONEDNN_LIBRARY dnnl)
+  aerodock_need(ONEDNN_LIBRARY libdnnl-dev)
   target_sources(aerodock_library PRIVATE src/nn/matmul_onednn.c src/nn/convolution_onednn.c)
   target_include_directories(aerodock_library SYSTEM PRIVATE ${ONEDNN_INCLUDE_DIR})
   target_link_libraries(aerodock_library PUBLIC ${ONEDNN_LIBRARY})
 else()
-  pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET openblas)
+  aerodock_need_modules(aerodock_library openblas=libopenblas-dev)
   target_sources(aerodock_library PRIVATE src/nn/matmul_openblas.c src/nn/convolution_matmul.c)
-  target_link_libraries(aerodock_library PUBLIC PkgConfig::OPENBLAS)
 endif()
 
 # Training repeats exactly only on one type of CPU in any case, so its kernels may fuse multiply-adds.

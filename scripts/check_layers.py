@@ -15,7 +15,8 @@ FLOORS = [
     {"files"},
     {"campaign"},
     {"learn", "report"},
-    {"cli"},
+    {"environment"},
+    {"api", "cli"},
 ]
 FLOOR_OF = {folder: floor for floor, folders in enumerate(FLOORS) for folder in folders}
 PUBLIC_HEADERS = "aerodock"

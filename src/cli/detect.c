@@ -13,9 +13,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-// Without a calibration no metres are reported, and this matters little.
-#define ASSUMED_VIEW_RAD (70 * AD_RAD_PER_DEG)
-
 typedef struct detect_options {
     ad_detector_paths model;
     const char *camera, *pad_size, *threshold, *out, *size, *pixels;
@@ -68,7 +65,7 @@ static ad_status find(session *s, ad_frame_source *source, ad_found_pads *found,
     }
     s->settings.lens = s->facts.calibrated
                            ? s->calibration
-                           : ideal_lens(frame->width, frame->height, ASSUMED_VIEW_RAD);
+                           : ideal_lens(frame->width, frame->height, AD_ASSUMED_VIEW_RAD);
     s->settings.follow = ad_is_stream(source) && source->number > 0 && !s->given.no_track;
     return ad_find_pads(s->finder, frame, &s->settings, found, error);
 }

@@ -12,6 +12,9 @@
 
 enum { AD_MAX_PADS = 300 };
 
+// For a lens without a calibration. No metres are reported then, so it matters little.
+#define AD_ASSUMED_VIEW_RAD (70 * AD_RAD_PER_DEG)
+
 typedef struct ad_found_pad {
     ad_detection detection; // a pad that was followed keeps the score that it was found with
     ad_pad_pose pose;

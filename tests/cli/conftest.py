@@ -1,3 +1,4 @@
+import importlib
 import json
 import os
 import subprocess
@@ -46,3 +47,10 @@ def test_data():
     if not os.environ.get("AERODOCK_TEST_DATA"):
         pytest.skip("AERODOCK_TEST_DATA does not name a folder of outside test files")
     return Path(os.environ["AERODOCK_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def ad():
+    """The Python package, over the library that was built with the program."""
+    os.environ["AERODOCK_LIBRARY"] = str(PROGRAM.with_name("libaerodock.so"))
+    return importlib.import_module("aerodock")
