@@ -28,7 +28,7 @@ class _Docking:
     observation_names: list[str]
     observation_scales: Floats  #: an observation times its scale is in the unit of its name
 
-    def _open(self, mission: str | None, scenario: Scenario, *options: Any) -> tuple[Box, Box]:
+    def _open(self, mission: str | None, scenario: Scenario, *options: Any) -> tuple[Any, Any]:
         if mission not in (None, scenario.mission):
             raise BadInput(f"expected a {mission} scenario, got a {scenario.mission}")
         self._flights = Flights(scenario, *options)

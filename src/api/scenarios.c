@@ -141,7 +141,10 @@ ad_status ad_read_setting(const ad_scenario *scenario, const char *key, char **j
         return AD_FAIL(error, AD_BAD_INPUT, "%.200s is not a setting; the nearest is %s", key,
                        nearest.name);
     }
-    return ad_give_json(ad_setting_json(&found, scenario->settings), json, error);
+    json_t *value = ad_setting_json(&found, scenario->settings);
+    *json = json_dumps(value, JSON_ENCODE_ANY);
+    json_decref(value);
+    return *json ? AD_OK : AD_OUT_OF_MEMORY(error);
 }
 
 ad_status ad_scenario_yaml(const ad_scenario *scenario, char **yaml, ad_error *error) {

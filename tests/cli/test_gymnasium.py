@@ -103,7 +103,9 @@ def test_a_simple_rule_lands_by_commands(options):
 
 def test_stopped_motors_end_in_a_breach_that_costs_more_than_waiting():
     options = {"true_state": True, "changes": {"time_limit_s": 10}}
-    falls = first_episodes(gymnasium.make_vec(LANDING, 4, actions="motors", **options), lambda _: -1)
+    falls = first_episodes(
+        gymnasium.make_vec(LANDING, 4, actions="motors", **options), lambda _: -1
+    )
     waits = first_episodes(
         gymnasium.make_vec(LANDING, 4, actions="commands", **options), lambda _: 0
     )

@@ -152,7 +152,10 @@ def test_clearances_and_gains_are_those_of_a_flight(ad):
     points = np.stack([trace["x_m"], trace["y_m"], trace["z_m"]], axis=-1)
     hazard = ad.hazard("recovery-straight")
     np.testing.assert_array_equal(hazard.clearance_m(points), trace["clearance_m"])
-    policy, speed, gamma, psi = ad.Policy(), *(trace[k] for k in ("speed_mps", "gamma_rad", "psi_rad"))
+    policy, speed, gamma, psi = (
+        ad.Policy(),
+        *(trace[k] for k in ("speed_mps", "gamma_rad", "psi_rad")),
+    )
     velocity = speed * [np.cos(gamma) * np.cos(psi), np.cos(gamma) * np.sin(psi), np.sin(gamma)]
     carrier = [hazard.scenario["carrier.speed_mps"], 0, 0]
     errors = np.hstack([hazard.drogue_m - points, carrier - velocity.T])
@@ -169,7 +172,14 @@ def test_detections_are_the_commands(ad, aerodock, tmp_path, photo):  # noqa: F8
     pixels = np.asarray(Image.open(tmp_path / "pad.png"))
     for image in tmp_path / "pad.png", np.asfortranarray(pixels), np.dstack([pixels] * 3):
         (pad,) = detector.detect(image)
-        for name in "score box_px heading_rad bearing_rad position_m covariance_m2".split():
+        for name in [
+            "score",
+            "box_px",
+            "heading_rad",
+            "bearing_rad",
+            "position_m",
+            "covariance_m2",
+        ]:
             np.testing.assert_allclose(getattr(pad, name), expected["detections"][0][name], 1e-6)
     (followed,) = detector.detect(pixels, follows=True)
     assert followed.position_m == pytest.approx(pad.position_m, abs=0.005)
