@@ -110,6 +110,9 @@ ad_status load_scenario(const invocation *call, const scenario_options *options,
 // Says on standard error which stated settings the scenario's law or model leaves unused.
 void note_ignored(const ad_scenario *scenario);
 
+// Says there if the scenario flies a policy outside what it was trained for.
+ad_status note_retraining(const ad_scenario *scenario, ad_error *error);
+
 // Progress on standard error: a bar on a terminal, and otherwise a line now and then. From this
 // call on, Ctrl-C and SIGTERM make the job stop at its next report; a second one ends it at once.
 ad_progress start_progress(void);

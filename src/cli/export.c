@@ -142,7 +142,10 @@ static ad_status export_scenario(export_job *job, ad_error *error) {
     AD_TRY(ad_scenario_load(job->path, texts_of(&job->sets), &scenario, error));
     snprintf(job->default_name, sizeof job->default_name, "%s_scenario", scenario.mission->name);
     job->name = job->name ? job->name : job->default_name;
-    const ad_status status = ad_export_scenario_c(&scenario, job->name, job->out, error);
+    ad_status status = note_retraining(&scenario, error);
+    if (status == AD_OK) {
+        status = ad_export_scenario_c(&scenario, job->name, job->out, error);
+    }
     ad_scenario_free(&scenario);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "campaign/choices.h"
 #include "core/image.h"
 #include "core/number.h"
+#include "learn/policy_range.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -183,4 +184,13 @@ void note_ignored(const ad_scenario *scenario) {
             fprintf(stderr, "aerodock: %s: %s\n", origin->place.text, why.text);
         }
     }
+}
+
+ad_status note_retraining(const ad_scenario *scenario, ad_error *error) {
+    ad_phrase why;
+    AD_TRY(ad_why_retrain(scenario, &why, error));
+    if (*why.text) {
+        fprintf(stderr, "aerodock: %s\n", why.text);
+    }
+    return AD_OK;
 }

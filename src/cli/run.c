@@ -89,6 +89,7 @@ static ad_status fly(invocation *call, const run_options *options, ad_study *stu
                      ad_error *error) {
     AD_TRY(ad_check_study(study, error));
     note_ignored(study->scenario);
+    AD_TRY(note_retraining(study->scenario, error));
     ad_command_line title = {""};
     ad_append(title.text, sizeof title.text, "%s", call->words[0]);
     add_all(&title, "--set", &options->common.sets);

@@ -7,6 +7,7 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const ad_file_kind kind = {"policy", "1"};
 static const char shipped[] = "models/recovery-policy.safetensors";
@@ -67,8 +68,11 @@ static ad_status read_part(const ad_safetensors *file, const policy_part *part, 
     return AD_OK;
 }
 
-static ad_status read_policy(const ad_safetensors *file, ad_policy *policy, ad_error *error) {
-    AD_TRY(ad_check_kind(file, kind, error));
+// Takes what its caller wants from a policy file.
+typedef ad_status reader(const ad_safetensors *file, void *to, ad_error *error);
+
+static ad_status read_policy(const ad_safetensors *file, void *to, ad_error *error) {
+    ad_policy *policy = to;
     const ad_tensor *last_bias = ad_safetensors_find(file, "layer3.bias");
     const bool two_gains = last_bias && last_bias->shape[0] == AD_TWO_GAINS;
     policy->interface.action_count = two_gains ? AD_TWO_GAINS : AD_AXIS_GAINS;
@@ -78,34 +82,49 @@ static ad_status read_policy(const ad_safetensors *file, ad_policy *policy, ad_e
     return AD_OK;
 }
 
-static ad_status parse_policy(const char *name, const char *bytes, size_t size, ad_policy **policy,
-                              ad_error *error) {
+static ad_status read_origin(const ad_safetensors *file, void *to, ad_error *error) {
+    char **origin = (char **)to;
+    *origin = strdup(ad_safetensors_metadata(file, "origin"));
+    return *origin ? AD_OK : AD_OUT_OF_MEMORY(error);
+}
+
+static ad_status parse_policy(const char *name, const char *bytes, size_t size, reader *read,
+                              void *to, ad_error *error) {
     ad_safetensors file;
     ad_status status = ad_safetensors_parse(bytes, size, &file, error);
     if (status == AD_OK) {
-        *policy = calloc(1, sizeof **policy);
-        status = *policy ? read_policy(&file, *policy, error) : AD_OUT_OF_MEMORY(error);
+        status = ad_check_kind(&file, kind, error);
+        status = status == AD_OK ? read(&file, to, error) : status;
         ad_safetensors_free(&file);
     }
-    if (status != AD_OK) {
-        free(*policy);
-        *policy = nullptr;
-        ad_set_error(error, "%s: %s", name, error->message);
+    return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", name, error->message);
+}
+
+static ad_status read_file(const char *path, reader *read, void *to, ad_error *error) {
+    if (path[0] == '\0') {
+        const ad_embedded *file = ad_find_embedded(shipped);
+        return parse_policy(shipped, file->data, file->size, read, to, error);
     }
+    ad_bytes bytes;
+    AD_TRY(ad_read_file(path, FILE_LIMIT, &bytes, error));
+    const ad_status status = parse_policy(path, bytes.data, bytes.size, read, to, error);
+    free(bytes.data);
     return status;
 }
 
 ad_status ad_policy_load(const char *path, ad_policy **policy, ad_error *error) {
-    *policy = nullptr;
-    if (path[0] == '\0') {
-        const ad_embedded *file = ad_find_embedded(shipped);
-        return parse_policy(shipped, file->data, file->size, policy, error);
+    *policy = calloc(1, sizeof **policy);
+    const ad_status status =
+        *policy ? read_file(path, read_policy, *policy, error) : AD_OUT_OF_MEMORY(error);
+    if (status != AD_OK) {
+        free(*policy);
+        *policy = nullptr;
     }
-    ad_bytes bytes;
-    AD_TRY(ad_read_file(path, FILE_LIMIT, &bytes, error));
-    const ad_status status = parse_policy(path, bytes.data, bytes.size, policy, error);
-    free(bytes.data);
     return status;
+}
+
+ad_status ad_policy_origin(const char *path, char **origin, ad_error *error) {
+    return read_file(path, read_origin, (void *)origin, error);
 }
 
 ad_status ad_policy_save(const char *path, const ad_policy *policy, const char *origin,

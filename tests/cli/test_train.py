@@ -45,6 +45,21 @@ def test_the_shipped_policy_is_faster_than_tuned_apf(aerodock, preset):
 
 
 @pytest.mark.parametrize(
+    ("options", "note"),
+    [
+        (["--set", "carrier.speed_mps=130"], None),
+        (["--set", "carrier.speed_mps=80"], "carrier.speed_mps 100 to 181 (here 80)"),
+        (["--set", "hazard.model=computed"], "hazard.model paper (here computed)"),
+        (["--sweep", "uav.max_acceleration_mps2=5,2"], "uav.max_acceleration_mps2 5 (here 2)"),
+        (["--set", "hazard.model=computed", "--set", "guidance.law=apf"], None),
+    ],
+)
+def test_a_policy_flown_outside_its_training_says_so(aerodock, options, note):
+    said = aerodock("run", "recovery-wide", "--runs", 1, *PRL, *options).stderr
+    assert (note in said and "aerodock train" in said) if note else said == ""
+
+
+@pytest.mark.parametrize(
     "change",
     [
         "start={offset_m: [-1500, 0, 0], offset_spread_m: [500, 0, 0]}",
