@@ -67,13 +67,15 @@ AD_INLINE void update_approach(const ad_lander *lander, lander_state *state) {
     now->height_sigma = offset_sigma(&state->estimate, 2);
     now->in_phase_s += dt;
     now->stalled_s = pick(descent_stalled(&lander->plan, now), now->stalled_s + dt, splat(0));
-    const mask searching = (state->phase == AD_RENDEZVOUS) &
+    const mask searching = (state->phase == AD_RENDEZVOUS) & state->estimate.started &
                            (now->unseen_s > lander->plan.blind_after_s) &
-                           ((now->off_centre < 1.0f) | (now->searching_s > 0.0f));
+                           ((now->off_centre < AD_OVERHEAD_M) | (now->searching_s > 0.0f));
     now->searching_s = pick(searching, now->searching_s + dt, splat(0));
     now->facing_right = state->check.facing_right;
     now->trusted = camera_trusted(&state->check);
     now->alarmed = state->alarm != AD_NO_ALARM;
+    now->adrift = (now->unseen_s > lander->plan.blind_after_s) &
+                  (state->track.unheard_s > lander->plan.silent_after_s);
     now->away = state->orders.away & state->estimate.started;
 }
 

@@ -4,6 +4,8 @@
 
 #include "flight/search_pattern.h"
 
+#define AD_OVERHEAD_M 1.0f // from the funnel's axis, at which a UAV has arrived
+
 typedef enum ad_landing_phase {
     AD_RENDEZVOUS, // by GNSS to a point above the platform, until the camera finds the pad
     AD_ALIGN,      // over the pad, at a constant height
@@ -35,7 +37,7 @@ typedef struct ad_landing_plan {
     float go_around_height_m;
     float speed_mps, descent_mps, touchdown_mps;
     float blind_after_s, lost_after_s; // without a sighting: it stops sinking, then goes around
-    float link_lost_after_s;
+    float silent_after_s, link_lost_after_s; // without a report: it needs the camera, then retreats
 } ad_landing_plan;
 
 // Zeroed orders are to land.
@@ -57,6 +59,7 @@ typedef struct approach {
     real unseen_s, in_phase_s, stalled_s, searching_s;
     mask facing_right, trusted; // how far the camera's check has got
     mask alarmed, away;
+    mask adrift; // neither the camera nor the reports tell how the deck moves
 } approach;
 
 AD_INLINE vec3 on_axis(const approach *now, real height) {
@@ -110,7 +113,7 @@ AD_INLINE whole next_on_approach(const ad_landing_plan *plan, const approach *no
     const mask too_low = (now->over_deck < 0.3f * plan->gate_height_m) |
                          (drifted & (now->over_deck < 2 * plan->gate_height_m)) |
                          (none_of(now->trusted) & (height < plan->check_until_m));
-    const mask called_off = now->alarmed | now->away;
+    const mask called_off = now->alarmed | now->away | now->adrift;
     const mask given_up = called_off | too_low | (now->unseen_s > plan->lost_after_s);
     const transition rows[] = {
         {AD_RENDEZVOUS, AD_ALIGN, found},
@@ -144,12 +147,17 @@ AD_INLINE whole next_phase(const ad_landing_plan *plan, const approach *now, who
 }
 
 // Where the pad should be in the middle of the view, or wherever the search has got to.
-AD_INLINE vec3 rendezvous_point(const ad_landing_plan *plan, const approach *now) {
+// A UAV that arrives higher keeps its height until it is overhead, and so can look before it sinks:
+// GNSS may have the pad lower than it is.
+AD_INLINE vec3 rendezvous_point(const ad_landing_plan *plan, const approach *now,
+                                real path_height) {
     const mask checking = none_of(now->trusted) & (now->unseen_s < plan->lost_after_s);
     const real height = greater(splat(plan->rendezvous_height_m),
                                 pick(checking, splat(plan->check_from_m), splat(0)));
     const real roaming_s = now->searching_s - 2.0f;
-    vec3 point = on_axis(now, height);
+    const mask arriving = (now->off_centre > AD_OVERHEAD_M) & (now->searching_s <= 0.0f);
+    const real kept = greater(height, lesser(path_height, 2.0f * height));
+    vec3 point = on_axis(now, pick(arriving, kept, height));
     if (any(roaming_s > 0.0f)) {
         const vec3 offset = search_offset(&plan->search, greater(splat(0), roaming_s));
         vec3 roamed = on_axis(now, height + offset.z);
@@ -167,7 +175,7 @@ AD_INLINE vec3 rendezvous_goal(const ad_landing_plan *plan, const approach *now,
     const real safe_height = lesser(splat(plan->rendezvous_height_m - plan->search.down_m - 0.5f),
                                     0.2f + 1.8f * now->height_sigma);
     const mask low = now->position.z < safe_height;
-    const vec3 point = rendezvous_point(plan, now);
+    const vec3 point = rendezvous_point(plan, now, reference.z);
     if (!any(low | aside)) {
         return point;
     }

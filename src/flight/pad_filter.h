@@ -1,8 +1,10 @@
 // A Kalman filter for where a moving pad is from the UAV, out of measurements that arrive late.
 //
-// Each axis has four states: the pad's offset, velocity and acceleration, and the amount by which
-// the two vehicles' GNSS positions disagree. A measurement of age a is one of the present state,
-// through offset(t - a) = offset - a velocity + a^2/2 acceleration + the UAV's own travel since.
+// Each axis has five states: the pad's offset, velocity and acceleration, the amount by which the
+// two vehicles' GNSS positions disagree, and the bias between their velocities. The pad's velocity
+// is the one that the UAV would measure while it kept pace. A measurement of age a is one of the
+// present state, through
+// offset(t - a) = offset - a velocity + a^2/2 acceleration + the UAV's own travel since.
 #ifndef AD_FLIGHT_PAD_FILTER_H
 #define AD_FLIGHT_PAD_FILTER_H
 
@@ -34,12 +36,12 @@ typedef struct ad_pad_filter {
     // Standard deviations
     float velocity_sigma_mps, attitude_sigma_rad, gnss_sigma_m;
     float latency_sigma_s; // of a frame's true age, about its stated one
-    float disagreement_sigma_m[3];
-    // Variances gained in a second, by the pad's velocity and acceleration and by the disagreement
-    float jostle_m2ps3, manoeuvre_m2ps5, drift_m2ps;
+    float disagreement_sigma_m[3], bias_sigma_mps;
+    // Variances gained in a second, by each state after the offset
+    float jostle_m2ps3, manoeuvre_m2ps5, drift_m2ps, wander_m2ps3;
 } ad_pad_filter;
 
-enum { PAD_OFFSET, PAD_VELOCITY, PAD_ACCELERATION, PAD_DISAGREEMENT, PAD_STATES };
+enum { PAD_OFFSET, PAD_VELOCITY, PAD_ACCELERATION, PAD_DISAGREEMENT, PAD_BIAS, PAD_STATES };
 
 typedef struct axis_estimate {
     real mean[PAD_STATES];
@@ -83,12 +85,26 @@ AD_INLINE void predict_axis(const ad_pad_filter *filter, axis_estimate *axis, re
     p[0][1] += dt * p[1][1];
     p[0][2] += dt * p[1][2];
     p[0][3] += dt * p[1][3];
+    p[0][4] += dt * p[1][4];
     p[0][1] += dt * p[0][2];
     p[1][1] += dt * (2.0f * p[1][2] + dt * p[2][2] + filter->jostle_m2ps3);
     p[1][2] += dt * p[2][2];
     p[1][3] += dt * p[2][3];
+    p[1][4] += dt * p[2][4];
     p[2][2] += dt * filter->manoeuvre_m2ps5;
     p[3][3] += dt * filter->drift_m2ps;
+    p[4][4] += dt * filter->wander_m2ps3;
+}
+
+// In a turn the acceleration turns with the velocity. An estimate that took it as steady would lag.
+AD_INLINE void predict_turn(const ad_pad_filter *filter, pad_estimate *estimate) {
+    const vec3 velocity = pad_state(estimate, PAD_VELOCITY);
+    const vec3 acceleration = pad_state(estimate, PAD_ACCELERATION);
+    const float hovering_m2ps2 = 1; // slower than this, a velocity has no heading to speak of
+    const real angle = filter->step_s * cross(velocity, acceleration).z /
+                       (level_square(velocity) + hovering_m2ps2);
+    estimate->axis[0].mean[PAD_ACCELERATION] -= angle * acceleration.y;
+    estimate->axis[1].mean[PAD_ACCELERATION] += angle * acceleration.x;
 }
 
 // Call once a tick, before that tick's measurements.
@@ -101,6 +117,7 @@ static inline void pad_filter_predict(const ad_pad_filter *filter, pad_estimate 
     predict_axis(filter, &estimate->axis[0], travel.x);
     predict_axis(filter, &estimate->axis[1], travel.y);
     predict_axis(filter, &estimate->axis[2], travel.z);
+    predict_turn(filter, estimate);
     for (int row = filter->depth - 1; row > 0; row--) {
         estimate->travel[row] = add(estimate->travel[row - 1], travel);
     }
@@ -109,21 +126,20 @@ static inline void pad_filter_predict(const ad_pad_filter *filter, pad_estimate 
     history_push(estimate->up, filter->depth, body.z);
 }
 
-// What a sensor measures of one axis: its offset, velocity and acceleration by these weights, and
-// its disagreement if it is a GNSS position.
+// What a sensor measures of one axis: its offset, velocity and acceleration by these weights, plus
+// the state that is the sensor's steady error.
 typedef struct axis_reading {
     vec3 weights;
-    bool by_gnss;
+    int error; // PAD_STATES if it has none
 } axis_reading;
 
-AD_INLINE real reading_of(axis_reading reading, real offset, real velocity, real acceleration,
-                          real disagreement) {
-    const real motion = dot(reading.weights, (vec3){offset, velocity, acceleration});
-    return reading.by_gnss ? motion + disagreement : motion;
+AD_INLINE real reading_of(axis_reading reading, const real states[PAD_STATES]) {
+    const real motion = dot(reading.weights, (vec3){states[0], states[1], states[2]});
+    return reading.error < PAD_STATES ? motion + states[reading.error] : motion;
 }
 
-AD_INLINE axis_reading past_offset(real age_s, bool by_gnss) {
-    return (axis_reading){{splat(1), -age_s, 0.5f * age_s * age_s}, by_gnss};
+AD_INLINE axis_reading past_offset(real age_s, int error) {
+    return (axis_reading){{splat(1), -age_s, 0.5f * age_s * age_s}, error};
 }
 
 // Takes in one number.
@@ -131,19 +147,25 @@ AD_INLINE void correct_axis(axis_estimate *axis, mask valid, axis_reading h, rea
                             real variance) {
     real(*p)[PAD_STATES] = axis->covariance;
     real *mean = axis->mean;
-    const real shared[PAD_STATES] = {reading_of(h, p[0][0], p[0][1], p[0][2], p[0][3]),
-                                     reading_of(h, p[0][1], p[1][1], p[1][2], p[1][3]),
-                                     reading_of(h, p[0][2], p[1][2], p[2][2], p[2][3]),
-                                     reading_of(h, p[0][3], p[1][3], p[2][3], p[3][3])};
-    const real spread = reading_of(h, shared[0], shared[1], shared[2], shared[3]) + variance;
-    const real expected = reading_of(h, mean[0], mean[1], mean[2], mean[3]);
+    real shared[PAD_STATES];
+#pragma GCC unroll 5
+    for (int i = 0; i < PAD_STATES; i++) {
+        real row[PAD_STATES];
+#pragma GCC unroll 5
+        for (int j = 0; j < PAD_STATES; j++) {
+            row[j] = i < j ? p[i][j] : p[j][i];
+        }
+        shared[i] = reading_of(h, row);
+    }
+    const real spread = reading_of(h, shared) + variance;
+    const real expected = reading_of(h, mean);
     const real weight = pick(valid, 1.0f / spread, splat(0));
     const real surprise = pick(valid, measured - expected, splat(0));
-#pragma GCC unroll 4
+#pragma GCC unroll 5
     for (int i = 0; i < PAD_STATES; i++) {
         const real gain = shared[i] * weight;
         mean[i] += gain * surprise;
-#pragma GCC unroll 4
+#pragma GCC unroll 5
         for (int j = i; j < PAD_STATES; j++) {
             p[i][j] -= gain * shared[j];
         }
@@ -151,11 +173,14 @@ AD_INLINE void correct_axis(axis_estimate *axis, mask valid, axis_reading h, rea
 }
 
 AD_INLINE void start_axis(axis_estimate *axis, mask first, real offset, real velocity,
-                          float disagreement_sigma) {
+                          float disagreement_sigma, float bias_sigma) {
     const float unknown = disagreement_sigma * disagreement_sigma;
-    const real mean[PAD_STATES] = {offset, velocity, splat(0), splat(0)};
-    const float covariance[PAD_STATES][PAD_STATES] = {
-        {unknown + 1, 0, 0, -unknown}, {0, 1, 0, 0}, {0, 0, 0.3f, 0}, {0, 0, 0, unknown}};
+    const real mean[PAD_STATES] = {offset, velocity, splat(0), splat(0), splat(0)};
+    const float covariance[PAD_STATES][PAD_STATES] = {{unknown + 1, 0, 0, -unknown, 0},
+                                                      {0, 1, 0, 0, 0},
+                                                      {0, 0, 0.3f, 0, 0},
+                                                      {0, 0, 0, unknown, 0},
+                                                      {0, 0, 0, 0, bias_sigma * bias_sigma}};
     for (int i = 0; i < PAD_STATES; i++) {
         axis->mean[i] = pick(first, mean[i], axis->mean[i]);
         for (int j = i; j < PAD_STATES; j++) {
@@ -171,7 +196,7 @@ static inline void pad_filter_start(const ad_pad_filter *filter, pad_estimate *e
     const real velocities[3] = {velocity.x, velocity.y, velocity.z};
     for (int i = 0; i < 3; i++) {
         start_axis(&estimate->axis[i], where, offsets[i], velocities[i],
-                   filter->disagreement_sigma_m[i]);
+                   filter->disagreement_sigma_m[i], filter->bias_sigma_mps);
     }
     estimate->started |= where;
 }
@@ -216,14 +241,14 @@ static inline void pad_filter_take_report(const ad_pad_filter *filter, pad_estim
     // The pad may have changed speed since it reported.
     const real velocity_variance = filter->velocity_sigma_mps * filter->velocity_sigma_mps +
                                    filter->jostle_m2ps3 * report->age_s;
-    const axis_reading past_velocity = {{splat(0), splat(1), -report->age_s}, false};
+    const axis_reading past_velocity = {{splat(0), splat(1), -report->age_s}, PAD_BIAS};
     for (int i = 0; i < 3; i++) {
         axis_estimate *axis = &estimate->axis[i];
         // One that is far from the estimate counts for little. If it is right, positions will show.
-        const real surprise = square(velocity[i] - axis->mean[PAD_VELOCITY]);
+        const real surprise = square(velocity[i] - axis->mean[PAD_VELOCITY] - axis->mean[PAD_BIAS]);
         correct_axis(axis, report->valid, past_velocity, velocity[i],
                      velocity_variance + pick(surprise > 1.5f * 1.5f, surprise, splat(0)));
-        correct_axis(axis, report->valid, past_offset(report->age_s, true), offset[i],
+        correct_axis(axis, report->valid, past_offset(report->age_s, PAD_DISAGREEMENT), offset[i],
                      splat(filter->gnss_sigma_m * filter->gnss_sigma_m));
     }
 }
@@ -289,7 +314,7 @@ AD_INLINE mask fix_is_stray(const pad_estimate *estimate, const pad_fix *fix, ve
 }
 
 static inline void pad_filter_take_fix(pad_estimate *estimate, const pad_fix *fix) {
-    const axis_reading h = past_offset(fix->age_s, false);
+    const axis_reading h = past_offset(fix->age_s, PAD_STATES);
     correct_axis(&estimate->axis[0], fix->valid, h, fix->offset.x, fix->variance.x);
     correct_axis(&estimate->axis[1], fix->valid, h, fix->offset.y, fix->variance.y);
     correct_axis(&estimate->axis[2], fix->valid, h, fix->offset.z, fix->variance.z);

@@ -21,6 +21,8 @@ static void design_filter(const ad_landing_model *model, ad_pad_filter *filter) 
     filter->jostle_m2ps3 = 0.002f;
     filter->manoeuvre_m2ps5 = 0.006f;
     filter->drift_m2ps = 0.003f;
+    filter->bias_sigma_mps = 0.1f;
+    filter->wander_m2ps3 = 2e-5f;
 }
 
 static float level_error_m(const ad_landing_settings *settings) {
@@ -69,6 +71,7 @@ static ad_landing_plan plan_of(const ad_landing_model *model) {
         .touchdown_mps = stated->touchdown_mps,
         .blind_after_s = 0.15f + 3 / settings->camera.rate_hz,
         .lost_after_s = 0.9f + 3 / settings->camera.rate_hz,
+        .silent_after_s = 0.05f + 2 / settings->sensors.report_rate_hz,
         .link_lost_after_s = 0.7f + 3 / settings->sensors.report_rate_hz,
     };
     design_rendezvous(model, &plan);

@@ -88,6 +88,21 @@ def test_it_searches_for_a_pad_that_is_not_where_gnss_says(fly, bias):
     assert outcomes(fly("landing-cruise", f"faults.gnss_bias_m={bias}")) == {"success"}
 
 
+def test_it_looks_before_it_sinks_to_a_pad_that_gnss_puts_too_low(fly):
+    rows = fly("landing-cruise", "faults.gnss_bias_m=[0, 0, -4]", runs=400)
+    assert outcomes(rows) == {"success"}
+
+
+def test_it_lands_in_a_tight_turn(fly):
+    assert outcomes(fly("landing-cruise", "carrier.turn_radius_m=30")) == {"success"}
+
+
+@pytest.mark.parametrize("height", [0.3, 0.2])
+def test_it_leaves_its_last_descent_if_the_pad_and_the_link_both_go(fly, height):
+    lost = ["faults.blind_s=200", "faults.link_outage_s=200", f"faults.strike_height_m={height}"]
+    assert outcomes(fly("landing-cruise", *lost, "time_limit_s=50")) <= {"timeout", "success"}
+
+
 @pytest.mark.parametrize(
     "lost", [["blind_s=5"], ["link_outage_s=5"], ["blind_s=15", "link_outage_s=15"]]
 )
@@ -257,11 +272,17 @@ def test_it_stops_its_motors_and_stays_while_gnss_drifts(fly):
     assert outcomes(fly("landing-cruise", *drift)) == {"success"}
 
 
-@pytest.mark.parametrize("bias", ["[0.1, 0, 0.1]", "[0, 0.1, -0.1]"])
+@pytest.mark.parametrize("bias", ["[0.4, 0, 0.4]", "[0, 0.4, -0.4]"])
 def test_it_notices_contact_despite_a_biased_velocity(fly, bias):
     assert outcomes(fly("landing-cruise", f"faults.velocity_bias_mps={bias}", runs=100)) == {
         "success"
     }
+
+
+def test_reports_that_are_older_than_they_say_cause_no_breach(fly):
+    rows = fly("landing-cruise", "faults.report_delay_s=0.5", runs=100)
+    assert outcomes(rows) <= {"success", "missed"}
+    assert mean(rows, "touchdown_error_m") < 0.06
 
 
 def test_corrupt_messages_do_not_stop_it(fly):
