@@ -61,12 +61,11 @@ AD_INLINE stop_barrier barrier_of(const ad_convex_zone *zone, const zone_proof *
                           pick_vec3(proof->in_pocket, by_pocket.gain, by_wall.gain)};
 }
 
-__attribute__((noinline, unused)) static void improve_proof(const ad_convex_zone *zone,
-                                                            const ad_pursuit *pursuit,
-                                                            const relative_motion *motion,
-                                                            mask lanes, zone_proof *proof) {
+__attribute__((noinline, unused)) static void
+improve_proof(const ad_convex_zone *zone, const neighbours *others, const ad_pursuit *pursuit,
+              const relative_motion *motion, mask lanes, zone_proof *proof) {
     const authority can = authority_of(pursuit, motion);
-    const real by_wall = improve_wall(zone, can, motion, lanes, &proof->wall);
+    const real by_wall = improve_wall(zone, others, can, motion, lanes, &proof->wall);
     if (zone->pocket_radius_m > 0) {
         const real inside = zone->pocket_radius_m - norm(to_pocket(zone, motion->position));
         const real by_pocket = lesser(inside, pocket_barrier(zone, can, motion).room);
@@ -144,23 +143,70 @@ AD_INLINE real shortfall_of(real room, real rate) {
 }
 
 // Returns where it changed the controls.
-AD_INLINE mask guard_zone(const ad_convex_zone *zone, const ad_pursuit *pursuit,
-                          const relative_motion *motion, mask may_search, zone_proof *proof,
-                          control_box *controls) {
-    const authority can = authority_of(pursuit, motion);
-    stop_barrier bar = barrier_of(zone, proof, can, motion);
-    real rate = room_rate(bar, motion, controls);
-    const mask cramped = may_search & is_cramped(bar.room, rate);
-    if (any(cramped)) {
-        improve_proof(zone, pursuit, motion, cramped, proof);
-        bar = barrier_of(zone, proof, can, motion);
-        rate = room_rate(bar, motion, controls);
-    }
-    const real shortfall = shortfall_of(bar.room, rate);
+static inline mask enforce(stop_barrier bar, const relative_motion *motion, control_box *controls) {
+    const real shortfall = shortfall_of(bar.room, room_rate(bar, motion, controls));
     if (any(shortfall > 0.0f)) {
         make_up(shortfall, bar.gain, &motion->triad, controls);
     }
     return shortfall > 0.0f;
+}
+
+// A stop within the pocket needs no wall, and so forms no wedge.
+static inline stop_barrier wedge_of(const zone_proof *proof, neighbour other, authority can,
+                                    const relative_motion *motion) {
+    other.holds &= none_of(proof->in_pocket);
+    return wedge_barrier(can, motion, proof->wall.normal, proof->wall.offset, &other);
+}
+
+// Guards against zone `index`, and its wedges with the zones after it. Returns where it changed the
+// controls.
+AD_INLINE mask guard_zone(const ad_convex_zone *zone, int index, const neighbours *others,
+                          const ad_pursuit *pursuit, const relative_motion *motion, mask may_search,
+                          zone_proof *proof, control_box *controls) {
+    const authority can = authority_of(pursuit, motion);
+    stop_barrier bar = barrier_of(zone, proof, can, motion);
+    mask cramped = is_cramped(bar.room, room_rate(bar, motion, controls));
+    for (int i = 0; i < others->count && any(may_search); i++) {
+        const stop_barrier wedge = wedge_of(proof, others->walls[i], can, motion);
+        cramped |= is_cramped(wedge.room, room_rate(wedge, motion, controls));
+    }
+    if (any(may_search & cramped)) {
+        improve_proof(zone, others, pursuit, motion, may_search & cramped, proof);
+        bar = barrier_of(zone, proof, can, motion);
+    }
+    mask acted = splat_mask(false);
+    for (int i = index; i < others->count; i++) {
+        acted |= enforce(wedge_of(proof, others->walls[i], can, motion), motion, controls);
+    }
+    return acted | enforce(bar, motion, controls);
+}
+
+// A wall that was found for the motion `from`, for the same motion in other coordinates.
+static inline neighbour neighbour_of(const zone_proof *proof, const relative_motion *from,
+                                     const relative_motion *to) {
+    const wall *held = &proof->wall;
+    const mask holds =
+        none_of(proof->in_pocket) & (dot(held->normal, from->position) > held->offset - 1.0f);
+    if (from == to) {
+        return (neighbour){held->normal, held->offset, holds};
+    }
+    vec3 normal = scale(to->triad.along, dot(held->normal, from->triad.along));
+    normal = add_scaled(normal, to->triad.up, dot(held->normal, from->triad.up));
+    normal = add_scaled(normal, to->triad.left, dot(held->normal, from->triad.left));
+    const real gap = dot(held->normal, from->lead) - held->offset;
+    return (neighbour){normal, dot(normal, to->lead) - gap, holds};
+}
+
+// `motions` has the hazard's coordinates, then the obstacles'.
+static inline void find_neighbours(const recovery_filter *filter, int count, int index,
+                                   const relative_motion *const motions[2], neighbours *others) {
+    others->count = 0;
+    for (int i = 0; i < count; i++) {
+        if (i != index) {
+            others->walls[others->count++] =
+                neighbour_of(&filter->proofs[i], motions[i > 0], motions[index > 0]);
+        }
+    }
 }
 
 // A wake ends half a lap behind a turning carrier, where the track's coordinate jumps. Taking it
@@ -181,12 +227,15 @@ guard_zones(const ad_zones *keep_out, const ad_pursuit *pursuit, recovery_filter
     const float curvature = keep_out->zones[0].curvature;
     const relative_motion in_wake =
         curvature == 0 ? in_frame : motion_along_wake(&in_frame, curvature);
+    const relative_motion *const motions[2] = {curvature == 0 ? &in_frame : &in_wake, &in_frame};
     control_box controls = control_box_of(pursuit, own, *rates);
     mask acted = splat_mask(false);
     // One zone's change can undo another's, so each gets several turns, and the hazard the last.
     for (int round = 0; round < (keep_out->count > 1 ? AD_GUARD_ROUNDS : 1); round++) {
         for (int i = keep_out->count - 1; i >= 0; i--) {
-            acted |= guard_zone(&keep_out->zones[i], pursuit, i == 0 ? &in_wake : &in_frame,
+            neighbours others;
+            find_neighbours(filter, keep_out->count, i, motions, &others);
+            acted |= guard_zone(&keep_out->zones[i], i, &others, pursuit, motions[i > 0],
                                 may_search & splat_mask(round == 0), &filter->proofs[i], &controls);
         }
         if (!any(acted)) {
@@ -200,23 +249,17 @@ guard_zones(const ad_zones *keep_out, const ad_pursuit *pursuit, recovery_filter
     return acted;
 }
 
-// Whether guard_zones() would leave every lane as it is, which it mostly does. This finds out in
-// registers.
+// Whether guard_zones() would leave every lane as it is, which it mostly does. For a straight
+// hazard alone, this finds out in registers.
 AD_INLINE bool is_at_ease(const ad_zones *keep_out, const ad_pursuit *pursuit,
                           const recovery_filter *filter, const own_state *own, mask may_search,
                           path_rates rates) {
     const relative_motion motion = motion_in_carrier_frame(pursuit, own);
     const control_box controls = control_box_of(pursuit, own, rates);
-    const authority can = authority_of(pursuit, &motion);
-    for (int i = 0; i < keep_out->count; i++) {
-        const stop_barrier bar = barrier_of(&keep_out->zones[i], &filter->proofs[i], can, &motion);
-        const real rate = room_rate(bar, &motion, &controls);
-        if (any((may_search & is_cramped(bar.room, rate)) |
-                (shortfall_of(bar.room, rate) > 0.0f))) {
-            return false;
-        }
-    }
-    return true;
+    const stop_barrier bar = barrier_of(&keep_out->zones[0], &filter->proofs[0],
+                                        authority_of(pursuit, &motion), &motion);
+    const real rate = room_rate(bar, &motion, &controls);
+    return !any((may_search & is_cramped(bar.room, rate)) | (shortfall_of(bar.room, rate) > 0.0f));
 }
 
 // Call it at every step, with `may_search` set about ten times a second. It returns where it
@@ -224,7 +267,7 @@ AD_INLINE bool is_at_ease(const ad_zones *keep_out, const ad_pursuit *pursuit,
 AD_INLINE mask filter_command(const ad_zones *keep_out, const ad_pursuit *pursuit,
                               recovery_filter *filter, const own_state *own, mask may_search,
                               path_rates *rates) {
-    if (keep_out->zones[0].curvature == 0 &&
+    if (keep_out->count == 1 && keep_out->zones[0].curvature == 0 &&
         is_at_ease(keep_out, pursuit, filter, own, may_search, *rates)) {
         return splat_mask(false);
     }

@@ -66,8 +66,33 @@ AD_INLINE real wall_room(authority can, const relative_motion *motion, vec3 norm
                   dot(normal, motion->position) - offset);
 }
 
+// The wall of another zone, in this zone's coordinates.
+typedef struct neighbour {
+    vec3 normal;
+    real offset;
+    mask holds; // the UAV relies on it
+} neighbour;
+
+typedef struct neighbours {
+    int count;
+    neighbour walls[AD_MAX_ZONES - 1];
+} neighbours;
+
+// Two walls that face each other form a wedge, in which braking for one drives the UAV at the
+// other. It has to be able to stop short of their edge too, so a third wall lies across that.
+static inline stop_barrier wedge_barrier(authority can, const relative_motion *motion, vec3 normal,
+                                         real offset, const neighbour *other) {
+    const real facing = dot(normal, other->normal);
+    const mask wedged = other->holds & (facing < 0.0f) & (facing > -0.99999f);
+    const vec3 across = pick_vec3(wedged, add(normal, other->normal), normal);
+    const real unit = 1.0f / norm(across);
+    return wall_barrier(can, motion, scale(across, unit),
+                        pick(wedged, (offset + other->offset) * unit, splat(-1e9f)));
+}
+
 typedef struct wall_search {
     const ad_convex_zone *zone;
+    const neighbours *others;
     const relative_motion *motion;
     authority can;
     real facing, tilt, room; // of the best wall so far
@@ -80,7 +105,13 @@ AD_INLINE wall wall_at(const ad_convex_zone *zone, turn facing, real reach, turn
 }
 
 AD_INLINE void try_wall(wall_search *search, wall tried, real facing, real tilt) {
-    const real room = wall_room(search->can, search->motion, tried.normal, tried.offset);
+    real room = wall_room(search->can, search->motion, tried.normal, tried.offset);
+    for (int i = 0; i < search->others->count && any(room > search->room); i++) {
+        const neighbour *other = &search->others->walls[i];
+        room = lesser(
+            room,
+            wedge_barrier(search->can, search->motion, tried.normal, tried.offset, other).room);
+    }
     const mask better = room > search->room;
     search->facing = pick(better, facing, search->facing);
     search->tilt = pick(better, tilt, search->tilt);
@@ -129,11 +160,11 @@ static inline void refine_wall(wall_search *search) {
 
 // Replaces the wall in `lanes` by the roomiest that a search of fixed length finds, which is never
 // worse. Returns its room.
-static inline real improve_wall(const ad_convex_zone *zone, authority can,
+static inline real improve_wall(const ad_convex_zone *zone, const neighbours *others, authority can,
                                 const relative_motion *motion, mask lanes, wall *held) {
-    wall_search search = {zone,       motion,
-                          can,        held->facing,
-                          held->tilt, wall_room(can, motion, held->normal, held->offset)};
+    wall_search search = {
+        zone, others, motion, can, held->facing, held->tilt, splat(-__builtin_inff())};
+    try_wall(&search, *held, held->facing, held->tilt);
     sweep_walls(&search);
     refine_wall(&search);
     const turn facing = turn_of(search.facing);

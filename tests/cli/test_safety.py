@@ -22,6 +22,14 @@ obstacles:
   - {centre_m: [-15, 0, -150], size_m: [200, 200, 10]}
   - {centre_m: [200, -200, 100], size_m: [0, 0, 400], radius_m: 30}
 """
+HEMMED_IN = """
+base: recovery-straight
+start: {min_clearance_m: 300}
+obstacles:
+  - {centre_m: [500, -500, 500], radius_m: 150}
+  - {centre_m: [-15, -60, -15], size_m: [30, 30, 8], radius_m: 5}
+  - {centre_m: [-15, 0, -60], radius_m: 25}
+"""
 WIDE = "base: recovery-wide\n"
 OPEN = WIDE + "hazard: {model: computed}\nstart: {min_clearance_m: 300}\n"
 CASES = {
@@ -75,6 +83,11 @@ def test_a_law_that_rams_the_zones_gets_in_only_without_the_filter(aerodock, cas
     assert (
         fly(aerodock, CASES[case], *ram, "safety.filter=false", runs=32)["outcomes"]["breach"] > 3
     )
+
+
+@pytest.mark.parametrize(("law", "runs"), [("min-time", 200), ("prl", 200), ("ram", 32)])
+def test_braking_for_one_zone_does_not_drive_it_into_another(aerodock, law, runs):
+    assert fly(aerodock, HEMMED_IN, f"guidance.law={law}", runs=runs)["outcomes"]["breach"] == 0
 
 
 @pytest.mark.parametrize(("preset", "most_s"), [("straight", 28), ("circle", 37.5), ("wide", 42)])
