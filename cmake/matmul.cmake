@@ -20,6 +20,8 @@ endif()
 set_source_files_properties(src/nn/kernels_lanes.c src/nn/sparse_lanes.c
                             PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 if(is_x86)
+  set_source_files_properties(src/nn/direct_avx2.c src/nn/tiled_avx2.c PROPERTIES COMPILE_OPTIONS
+                              "-mavx2;-mfma;-ffp-contract=fast")
   set_source_files_properties(src/nn/sparse_bf16.c PROPERTIES COMPILE_OPTIONS
                               "-mavx512bf16;-mavx512bw;-mavx512dq;-mbmi;-mpopcnt")
 endif()

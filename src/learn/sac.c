@@ -75,10 +75,6 @@ static int shard_count_for(int batch) {
     return count;
 }
 
-static float *new_floats(size_t count) {
-    return ad_new_aligned(count * sizeof(float));
-}
-
 static ad_status init_worker(const ad_sac *sac, ad_sac_worker *w, ad_error *error) {
     const ad_sac_settings *s = &sac->settings;
     const size_t rows = sac->shard_rows;
@@ -110,7 +106,7 @@ static ad_status init_worker(const ad_sac *sac, ad_sac_worker *w, ad_error *erro
     for (size_t i = 0; i < count; i++) {
         starts[i + 1] = starts[i] + rows * parts[i].features;
     }
-    w->memory = new_floats(starts[count]);
+    w->memory = ad_new_floats(starts[count]);
     w->bits = calloc(rows, sizeof *w->bits);
     if (!w->memory || !w->bits) {
         return AD_OUT_OF_MEMORY(error);
@@ -125,7 +121,7 @@ static ad_status init_worker(const ad_sac *sac, ad_sac_worker *w, ad_error *erro
 static ad_status init_shard(const ad_sac *sac, ad_sac_shard *shard, ad_error *error) {
     const size_t rows = sac->shard_rows;
     const size_t inputs = sac->settings.observations + sac->settings.actions;
-    shard->rewards = new_floats(rows * (2 + 2 * inputs));
+    shard->rewards = ad_new_floats(rows * (2 + 2 * inputs));
     if (!shard->rewards) {
         return AD_OUT_OF_MEMORY(error);
     }
@@ -145,10 +141,10 @@ static ad_status init_learner(ad_sac *sac, ad_sac_learner *learner, ad_mlp_shape
                               ad_error *error) {
     AD_TRY(init_network(sac, &learner->net, shape, number, error));
     const size_t count = ad_mlp_parameter_count(shape);
-    learner->adam = (ad_adam){learner->net.parameters, new_floats(count), new_floats(count)};
+    learner->adam = (ad_adam){learner->net.parameters, ad_new_floats(count), ad_new_floats(count)};
     bool allocated = learner->adam.mean && learner->adam.mean_square;
     for (int shard = 0; shard < sac->shard_count; shard++) {
-        learner->gradients[shard] = new_floats(count);
+        learner->gradients[shard] = ad_new_floats(count);
         allocated = allocated && learner->gradients[shard];
     }
     return allocated ? AD_OK : AD_OUT_OF_MEMORY(error);

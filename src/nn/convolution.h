@@ -1,4 +1,4 @@
-// Two-dimensional convolution: oneDNN's primitives on x86-64, matrix products elsewhere. Like a
+// Two-dimensional convolution, by the fastest method for its shape and this CPU. Like a matrix
 // product, it runs on the calling thread.
 #ifndef AD_NN_CONVOLUTION_H
 #define AD_NN_CONVOLUTION_H

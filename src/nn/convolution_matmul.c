@@ -1,5 +1,5 @@
 // Convolution as matrix products: each output pixel's window is unfolded into a row. Always float.
-#include "nn/convolution.h"
+#include "nn/convolution_method.h"
 
 #include "core/error.h"
 #include "nn/kernels.h"
@@ -10,25 +10,25 @@
 
 // Products cover one image and one group at a time. A window's values are ordered [row][column]
 // [channel], so that unfolding copies runs of channels.
-struct ad_convolution {
+typedef struct unfolder {
     ad_convolution_shape shape;
     int pixels, taps, inputs, outputs, depth; // of one image and group; depth is taps * inputs
     bool depthwise; // one channel a group, going only forward: too thin for products
     ad_matmul *forward, *to_source, *to_weights;
     float *weights; // [group][depth][output], or [tap][group] if depthwise
     float *biases, *ones, *windows, *results, *weight_gradient;
-};
+} unfolder;
 
 static ad_status plan_product(ad_matmul **made, ad_matmul_shape shape, ad_error *error) {
     shape.precision = AD_PRECISION_FP32;
     return ad_matmul_create(&shape, made, error);
 }
 
-static const float *weights_of(const ad_convolution *p, int group) {
+static const float *weights_of(const unfolder *p, int group) {
     return p->weights + (size_t)group * p->depth * p->outputs;
 }
 
-static ad_status plan_products(ad_convolution *p, ad_error *error) {
+static ad_status plan_products(unfolder *p, ad_error *error) {
     const ad_convolution_shape *s = &p->shape;
     const ad_matmul_shape forward = {.rows = p->pixels, .columns = p->outputs, .depth = p->depth};
     const ad_matmul_shape to_source = {
@@ -42,13 +42,8 @@ static ad_status plan_products(ad_convolution *p, ad_error *error) {
     return s->training ? plan_product(&p->to_weights, to_weights, error) : AD_OK;
 }
 
-static float *new_floats(size_t rows, size_t columns) {
-    return ad_new_aligned(rows * columns * sizeof(float));
-}
-
-ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolution **created,
-                                ad_error *error) {
-    ad_convolution *p = *created = calloc(1, sizeof *p);
+static ad_status create(const ad_convolution_shape *shape, void **created, ad_error *error) {
+    unfolder *p = *created = calloc(1, sizeof *p);
     if (!p) {
         return AD_OUT_OF_MEMORY(error);
     }
@@ -59,12 +54,12 @@ ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolutio
     p->outputs = shape->to.channels / shape->groups;
     p->depth = p->taps * p->inputs;
     p->depthwise = p->inputs == 1 && p->outputs == 1 && !shape->training;
-    p->weights = new_floats(p->depth, shape->to.channels);
-    p->biases = new_floats(1, shape->to.channels);
-    p->ones = new_floats(1, shape->to.channels);
-    p->windows = new_floats(p->pixels, p->depth);
-    p->results = new_floats(p->pixels, p->outputs);
-    p->weight_gradient = new_floats(shape->training ? p->depth : 0, p->outputs);
+    p->weights = ad_new_floats((size_t)p->depth * shape->to.channels);
+    p->biases = ad_new_floats(shape->to.channels);
+    p->ones = ad_new_floats(shape->to.channels);
+    p->windows = ad_new_floats((size_t)p->pixels * p->depth);
+    p->results = ad_new_floats((size_t)p->pixels * p->outputs);
+    p->weight_gradient = ad_new_floats((size_t)(shape->training ? p->depth : 0) * p->outputs);
     if (!p->weights || !p->biases || !p->ones || !p->windows || !p->results ||
         !p->weight_gradient) {
         return AD_OUT_OF_MEMORY(error);
@@ -75,10 +70,8 @@ ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolutio
     return plan_products(p, error);
 }
 
-void ad_convolution_destroy(ad_convolution *plan) {
-    if (!plan) {
-        return;
-    }
+static void destroy(void *opaque) {
+    unfolder *plan = opaque;
     ad_matmul_destroy(plan->forward);
     ad_matmul_destroy(plan->to_source);
     ad_matmul_destroy(plan->to_weights);
@@ -92,13 +85,14 @@ void ad_convolution_destroy(ad_convolution *plan) {
 }
 
 // Where element `at` of a group's [depth][output] matrix lies among the caller's weights.
-static size_t callers_index(const ad_convolution *p, int group, size_t at) {
+static size_t callers_index(const unfolder *p, int group, size_t at) {
     const size_t row = at / p->outputs;
     const size_t output = (size_t)group * p->outputs + at % p->outputs;
     return output * p->depth + row % p->inputs * p->taps + row / p->inputs;
 }
 
-void ad_convolution_set_weights(ad_convolution *plan, const float *weights, const float *biases) {
+static void set_weights(void *opaque, const float *weights, const float *biases) {
+    unfolder *plan = opaque;
     const int groups = plan->shape.groups;
     const size_t count = (size_t)plan->depth * plan->outputs;
     for (int group = 0; group < groups; group++) {
@@ -115,8 +109,8 @@ void ad_convolution_set_weights(ad_convolution *plan, const float *weights, cons
 typedef enum visit { UNFOLD, FOLD, WEIGH } visit;
 
 // Visits each tap of one output pixel's window. `image` points at the first channel of interest.
-static inline void visit_window(const ad_convolution *p, visit job, float *restrict image,
-                                int pixel, float *restrict window) {
+static inline void visit_window(const unfolder *p, visit job, float *restrict image, int pixel,
+                                float *restrict window) {
     const ad_convolution_shape *s = &p->shape;
     const int top = pixel / s->to.width * s->window.stride - s->window.padding;
     const int left = pixel % s->to.width * s->window.stride - s->window.padding;
@@ -141,13 +135,13 @@ static inline void visit_window(const ad_convolution *p, visit job, float *restr
     }
 }
 
-static float *group_in(const ad_convolution *p, const ad_map *map, const void *values, int image,
+static float *group_in(const unfolder *p, const ad_map *map, const void *values, int image,
                        int group) {
     return (float *)values + image * (ad_map_count(map) / map->images) +
            group * (map->channels / p->shape.groups);
 }
 
-static void unfold(ad_convolution *p, float *image) {
+static void unfold(unfolder *p, float *image) {
     memset(p->windows, 0, (size_t)p->pixels * p->depth * sizeof(float));
     for (int pixel = 0; pixel < p->pixels; pixel++) {
         visit_window(p, UNFOLD, image, pixel, p->windows + (size_t)pixel * p->depth);
@@ -155,14 +149,14 @@ static void unfold(ad_convolution *p, float *image) {
 }
 
 // Copies one group's outputs for every pixel.
-static void copy_outputs(const ad_convolution *p, const float *from, size_t from_step, float *to,
+static void copy_outputs(const unfolder *p, const float *from, size_t from_step, float *to,
                          size_t to_step) {
     for (int pixel = 0; pixel < p->pixels; pixel++) {
         memcpy(to + pixel * to_step, from + pixel * from_step, p->outputs * sizeof *to);
     }
 }
 
-static void forward_image(ad_convolution *p, const void *from, void *to, int image) {
+static void forward_image(unfolder *p, const void *from, void *to, int image) {
     const ad_convolution_shape *s = &p->shape;
     if (p->depthwise) {
         float *out = group_in(p, &s->to, to, image, 0);
@@ -180,7 +174,8 @@ static void forward_image(ad_convolution *p, const void *from, void *to, int ima
     }
 }
 
-void ad_convolution_forward(ad_convolution *plan, const void *from, void *to) {
+static void go_forward(void *opaque, const void *from, void *to) {
+    unfolder *plan = opaque;
     for (int image = 0; image < plan->shape.to.images; image++) {
         forward_image(plan, from, to, image);
     }
@@ -193,7 +188,7 @@ void ad_convolution_forward(ad_convolution *plan, const void *from, void *to) {
 }
 
 // Both of these start from the gradient of one image and group, in `results`.
-static void add_weight_gradient(ad_convolution *p, float *image, int group, float *gradient) {
+static void add_weight_gradient(unfolder *p, float *image, int group, float *gradient) {
     unfold(p, image);
     ad_matmul_run(p->to_weights, p->windows, p->results, p->weight_gradient);
     for (size_t at = 0; at < (size_t)p->depth * p->outputs; at++) {
@@ -201,15 +196,16 @@ static void add_weight_gradient(ad_convolution *p, float *image, int group, floa
     }
 }
 
-static void add_source_gradient(ad_convolution *p, int group, float *gradient) {
+static void add_source_gradient(unfolder *p, int group, float *gradient) {
     ad_matmul_run(p->to_source, p->results, weights_of(p, group), p->windows);
     for (int pixel = 0; pixel < p->pixels; pixel++) {
         visit_window(p, FOLD, gradient, pixel, p->windows + (size_t)pixel * p->depth);
     }
 }
 
-void ad_convolution_backward(ad_convolution *plan, const void *from, const void *to_gradient,
-                             float *weight_gradient, void *from_gradient) {
+static void backward(void *opaque, const void *from, const void *to_gradient,
+                     float *weight_gradient, void *from_gradient) {
+    unfolder *plan = opaque;
     const ad_convolution_shape *s = &plan->shape;
     memset(weight_gradient, 0, (size_t)plan->depth * s->to.channels * sizeof(float));
     if (s->from_gradient) {
@@ -229,6 +225,11 @@ void ad_convolution_backward(ad_convolution *plan, const void *from, const void 
     }
 }
 
-ad_status ad_convolution_check(const ad_convolution *plan, ad_error *error) {
+static ad_status check(const void *opaque, ad_error *error) {
+    const unfolder *plan = opaque;
     return ad_matmul_check(plan->forward, error);
 }
+
+const ad_convolution_method ad_library_convolution = {
+    nullptr, create, destroy, set_weights, go_forward, backward, check,
+};

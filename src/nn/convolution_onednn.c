@@ -1,4 +1,4 @@
-#include "nn/convolution.h"
+#include "nn/convolution_method.h"
 
 #include "core/error.h"
 #include "nn/kernels.h"
@@ -24,14 +24,14 @@ typedef struct pass {
     void *weights;
 } pass;
 
-struct ad_convolution {
+typedef struct convolver {
     dnnl_status_t status; // the first failure
     ad_convolution_shape shape;
     dnnl_engine_t engine;
     dnnl_stream_t stream;
     pass passes[DIRECTIONS];
     float *biases;
-};
+} convolver;
 
 typedef struct problem {
     layout from, weights, biases, to;
@@ -90,7 +90,7 @@ static dnnl_data_type_t type_of(const ad_map *map) {
     return map->bf16 ? dnnl_bf16 : dnnl_f32;
 }
 
-static owned_layout describe_map(ad_convolution *plan, const ad_map *map) {
+static owned_layout describe_map(convolver *plan, const ad_map *map) {
     owned_layout described = {};
     const dnnl_dims_t sizes = {map->images, map->channels, map->height, map->width};
     STEP(plan, DESCRIBE_LAYOUT(&described, 4, sizes, type_of(map), dnnl_nhwc));
@@ -98,7 +98,7 @@ static owned_layout describe_map(ad_convolution *plan, const ad_map *map) {
 }
 
 // In the caller's order, or else in whichever oneDNN chooses.
-static owned_layout describe_weights(ad_convolution *plan, dnnl_data_type_t type, bool plain) {
+static owned_layout describe_weights(convolver *plan, dnnl_data_type_t type, bool plain) {
     const ad_convolution_shape *s = &plan->shape;
     const dnnl_dim_t sizes[DNNL_MAX_NDIMS + 1] = {s->groups, s->to.channels / s->groups,
                                                   s->from.channels / s->groups, s->window.size,
@@ -112,7 +112,7 @@ static owned_layout describe_weights(ad_convolution *plan, dnnl_data_type_t type
 }
 
 // oneDNN's own scratch space would tie the plan to the thread that made it.
-static dnnl_primitive_attr_t new_options(ad_convolution *plan, float slope) {
+static dnnl_primitive_attr_t new_options(convolver *plan, float slope) {
     dnnl_primitive_attr_t options = nullptr;
     STEP(plan, dnnl_primitive_attr_create(&options));
     STEP(plan, dnnl_primitive_attr_set_scratchpad_mode(options, dnnl_scratchpad_mode_user));
@@ -130,8 +130,8 @@ static layout layout_for(const_dnnl_primitive_desc_t described, int role) {
     return dnnl_primitive_desc_query_md(described, dnnl_query_exec_arg_md, role);
 }
 
-static void make_operation(ad_convolution *plan, operation *made,
-                           const_dnnl_primitive_desc_t described, const int *roles, int count) {
+static void make_operation(convolver *plan, operation *made, const_dnnl_primitive_desc_t described,
+                           const int *roles, int count) {
     STEP(plan, dnnl_primitive_create(&made->primitive, described));
     made->count = count;
     for (int i = 0; i <= count; i++) {
@@ -144,7 +144,7 @@ static void make_operation(ad_convolution *plan, operation *made,
     }
 }
 
-static void plan_rearranging(ad_convolution *plan, direction way, layout liked) {
+static void plan_rearranging(convolver *plan, direction way, layout liked) {
     owned_layout plain = describe_weights(plan, dnnl_f32, true);
     dnnl_primitive_attr_t options = new_options(plan, 1);
     dnnl_primitive_desc_t described = nullptr;
@@ -161,7 +161,7 @@ static void plan_rearranging(ad_convolution *plan, direction way, layout liked) 
 }
 
 // The caller destroys the description that this returns.
-static dnnl_primitive_desc_t plan_pass(ad_convolution *plan, direction way, problem p) {
+static dnnl_primitive_desc_t plan_pass(convolver *plan, direction way, problem p) {
     static const int roles[DIRECTIONS][MOST_ARGUMENTS] = {
         [FORWARD] = {DNNL_ARG_WEIGHTS, DNNL_ARG_SRC, DNNL_ARG_DST, DNNL_ARG_BIAS},
         [TO_SOURCE] = {DNNL_ARG_WEIGHTS, DNNL_ARG_DIFF_SRC, DNNL_ARG_DIFF_DST},
@@ -180,7 +180,7 @@ static dnnl_primitive_desc_t plan_pass(ad_convolution *plan, direction way, prob
     return described;
 }
 
-static void plan_passes(ad_convolution *plan) {
+static void plan_passes(convolver *plan) {
     const ad_convolution_shape *s = &plan->shape;
     owned_layout from = describe_map(plan, &s->from);
     owned_layout to = describe_map(plan, &s->to);
@@ -211,9 +211,17 @@ static void plan_passes(ad_convolution *plan) {
     FREE_LAYOUT(biases);
 }
 
-ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolution **created,
-                                ad_error *error) {
-    ad_convolution *plan = *created = calloc(1, sizeof *plan);
+static ad_status check(const void *opaque, ad_error *error) {
+    const convolver *plan = opaque;
+    if (plan->status != dnnl_success) {
+        return AD_FAIL(error, AD_FAILED, "oneDNN could not convolve: %s",
+                       dnnl_status2str(plan->status));
+    }
+    return AD_OK;
+}
+
+static ad_status create(const ad_convolution_shape *shape, void **created, ad_error *error) {
+    convolver *plan = *created = calloc(1, sizeof *plan);
     if (!plan) {
         return AD_OUT_OF_MEMORY(error);
     }
@@ -225,7 +233,7 @@ ad_status ad_convolution_create(const ad_convolution_shape *shape, ad_convolutio
     STEP(plan, dnnl_stream_create(&plan->stream, plan->engine, dnnl_stream_default_flags));
     plan_passes(plan);
     swap_thread_count(threads);
-    return ad_convolution_check(plan, error);
+    return check(plan, error);
 }
 
 static void destroy_operation(operation *made) {
@@ -235,10 +243,8 @@ static void destroy_operation(operation *made) {
     dnnl_primitive_destroy(made->primitive);
 }
 
-void ad_convolution_destroy(ad_convolution *plan) {
-    if (!plan) {
-        return;
-    }
+static void destroy(void *opaque) {
+    convolver *plan = opaque;
     for (int way = 0; way < DIRECTIONS; way++) {
         destroy_operation(&plan->passes[way].convolve);
         destroy_operation(&plan->passes[way].rearrange);
@@ -255,7 +261,7 @@ typedef struct buffers {
 } buffers;
 
 // Does nothing if the operation was not planned.
-static void run(ad_convolution *plan, const operation *made, buffers given) {
+static void run(convolver *plan, const operation *made, buffers given) {
     if (!made->primitive) {
         return;
     }
@@ -269,7 +275,8 @@ static void run(ad_convolution *plan, const operation *made, buffers given) {
     swap_thread_count(threads);
 }
 
-void ad_convolution_set_weights(ad_convolution *plan, const float *weights, const float *biases) {
+static void set_weights(void *opaque, const float *weights, const float *biases) {
+    convolver *plan = opaque;
     for (int way = FORWARD; way <= TO_SOURCE; way++) {
         run(plan, &plan->passes[way].rearrange, (buffers){{weights, plan->passes[way].weights}});
     }
@@ -278,14 +285,16 @@ void ad_convolution_set_weights(ad_convolution *plan, const float *weights, cons
     }
 }
 
-void ad_convolution_forward(ad_convolution *plan, const void *from, void *to) {
+static void go_forward(void *opaque, const void *from, void *to) {
+    convolver *plan = opaque;
     const pass *forward = &plan->passes[FORWARD];
     run(plan, &forward->convolve, (buffers){{forward->weights, from, to, plan->biases}});
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): oneDNN writes through the list of buffers
-void ad_convolution_backward(ad_convolution *plan, const void *from, const void *to_gradient,
-                             float *weight_gradient, void *from_gradient) {
+static void backward(void *opaque, const void *from, const void *to_gradient,
+                     float *weight_gradient, void *from_gradient) {
+    convolver *plan = opaque;
     const pass *to_weights = &plan->passes[TO_WEIGHTS];
     const pass *to_source = &plan->passes[TO_SOURCE];
     run(plan, &to_weights->convolve, (buffers){{to_weights->weights, from, to_gradient}});
@@ -294,10 +303,6 @@ void ad_convolution_backward(ad_convolution *plan, const void *from, const void 
 }
 // NOLINTEND(readability-non-const-parameter)
 
-ad_status ad_convolution_check(const ad_convolution *plan, ad_error *error) {
-    if (plan->status != dnnl_success) {
-        return AD_FAIL(error, AD_FAILED, "oneDNN could not convolve: %s",
-                       dnnl_status2str(plan->status));
-    }
-    return AD_OK;
-}
+const ad_convolution_method ad_library_convolution = {
+    nullptr, create, destroy, set_weights, go_forward, backward, check,
+};

@@ -41,6 +41,10 @@ void *ad_new_aligned(size_t bytes) {
     return memory ? memset(memory, 0, size) : nullptr;
 }
 
+float *ad_new_floats(size_t count) {
+    return ad_new_aligned(count * sizeof(float));
+}
+
 void ad_mix_rows(const ad_row_mix *mix) {
     widest()->mix_rows(mix);
 }

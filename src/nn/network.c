@@ -101,9 +101,7 @@ static ad_status plan_convolutions(ad_network *net, ad_error *error) {
             .from_gradient = net->shape.training && layer->sources[0] > 0,
         };
         if (layer->kind == AD_LAYER_CONVOLUTION) {
-            AD_TRY(ad_suits_winograd(&shape)
-                       ? ad_winograd_init(&net->winograds[i], &shape, error)
-                       : ad_convolution_create(&shape, &net->convolutions[i], error));
+            AD_TRY(ad_convolution_create(&shape, &net->convolutions[i], error));
         }
     }
     return AD_OK;
@@ -121,12 +119,10 @@ ad_status ad_network_init(ad_network *net, const ad_architecture *architecture,
         .outputs = calloc(count, sizeof(ad_map)),
         .gradients = calloc(count, sizeof(ad_map)),
         .convolutions = calloc(count, sizeof(ad_convolution *)),
-        .winograds = calloc(count, sizeof(ad_winograd)),
         .traces = calloc(count, sizeof(ad_layer_trace)),
         .buffers = calloc(count * MOST_BUFFERS_A_LAYER, sizeof(void *)),
     };
-    if (!net->outputs || !net->gradients || !net->convolutions || !net->winograds || !net->traces ||
-        !net->buffers) {
+    if (!net->outputs || !net->gradients || !net->convolutions || !net->traces || !net->buffers) {
         return AD_OUT_OF_MEMORY(error);
     }
     const bool bf16 = shape.precision == AD_PRECISION_BF16;
@@ -141,10 +137,8 @@ ad_status ad_network_init(ad_network *net, const ad_architecture *architecture,
 }
 
 void ad_network_free(ad_network *net) {
-    for (int i = 0; net->convolutions && net->winograds && i < net->architecture->layer_count;
-         i++) {
+    for (int i = 0; net->convolutions && i < net->architecture->layer_count; i++) {
         ad_convolution_destroy(net->convolutions[i]);
-        ad_winograd_free(&net->winograds[i]);
     }
     for (int i = 0; i < net->buffer_count; i++) {
         free(net->buffers[i]);
@@ -152,7 +146,6 @@ void ad_network_free(ad_network *net) {
     free(net->outputs);
     free(net->gradients);
     free(net->convolutions);
-    free(net->winograds);
     free(net->traces);
     free(net->buffers);
     *net = (ad_network){};
@@ -160,12 +153,9 @@ void ad_network_free(ad_network *net) {
 
 static ad_status set_weights(ad_network *net, int index, const float *weights, const float *biases,
                              ad_error *error) {
-    if (!net->convolutions[index]) {
-        return ad_winograd_set_weights(&net->winograds[index], weights, biases, error);
-    }
     ad_convolution_set_weights(net->convolutions[index], weights,
                                net->shape.training ? nullptr : biases);
-    return AD_OK;
+    return ad_convolution_check(net->convolutions[index], error);
 }
 
 // With fixed statistics, batch normalisation is a change of the weights and biases.

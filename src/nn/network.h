@@ -4,8 +4,8 @@
 #define AD_NN_NETWORK_H
 
 #include "nn/architecture.h"
+#include "nn/convolution.h"
 #include "nn/matmul.h"
-#include "nn/winograd.h"
 
 typedef struct ad_network_shape {
     int images, height, width;
@@ -28,7 +28,6 @@ typedef struct ad_network {
     // For each layer. Outside training only the YOLO layers' outputs outlast a pass.
     ad_map *outputs, *gradients;
     ad_convolution **convolutions;
-    ad_winograd *winograds; // for the convolutions that have none of the above
     ad_layer_trace *traces;
     void *spare_gradient;
     void **buffers;

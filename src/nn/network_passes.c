@@ -55,10 +55,6 @@ static ad_status convolve(ad_network *net, int index, ad_error *error) {
     const ad_net_layer *layer = &net->architecture->layers[index];
     const ad_layer_trace *trace = &net->traces[index];
     const ad_map output = net->outputs[index];
-    if (!net->convolutions[index]) {
-        return ad_winograd_forward(&net->winograds[index], net->outputs[layer->sources[0]].values,
-                                   output.values, error);
-    }
     const ad_map sums = net->shape.training ? with_values(output, trace->sums) : output;
     ad_convolution_forward(net->convolutions[index], net->outputs[layer->sources[0]].values,
                            sums.values);

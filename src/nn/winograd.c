@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/widths.h"
+#include "nn/convolution_method.h"
 #include "nn/kernels.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ enum { LEAST_PIXELS = 400 };
 
 AD_DECLARE_WIDTHS(ad_winograd_kernels, ad_winograd_transforms);
 
-bool ad_suits_winograd(const ad_convolution_shape *s) {
+static bool suits(const ad_convolution_shape *s) {
     const int64_t pairs = (int64_t)s->from.channels * s->to.channels;
     return s->to.width * s->to.height >= LEAST_PIXELS && !s->training && s->groups == 1 &&
            s->window.size == 3 && s->window.stride == 1 && s->window.padding == 1 &&
@@ -26,7 +27,11 @@ bool ad_suits_winograd(const ad_convolution_shape *s) {
            pairs >= (s->from.bf16 ? LEAST_PAIRS_BF16 : LEAST_PAIRS_FP32);
 }
 
-ad_status ad_winograd_init(ad_winograd *plan, const ad_convolution_shape *shape, ad_error *error) {
+static ad_status create(const ad_convolution_shape *shape, void **created, ad_error *error) {
+    ad_winograd *plan = *created = malloc(sizeof *plan);
+    if (!plan) {
+        return AD_OUT_OF_MEMORY(error);
+    }
     const int columns = (shape->to.width + 1) / 2, rows = (shape->to.height + 1) / 2;
     const int tiles = columns * rows * shape->to.images;
     const int runs = (tiles + MOST_TILES_A_RUN - 1) / MOST_TILES_A_RUN;
@@ -50,11 +55,13 @@ ad_status ad_winograd_init(ad_winograd *plan, const ad_convolution_shape *shape,
     return ad_convolution_create(&products, &plan->multiply, error);
 }
 
-void ad_winograd_free(ad_winograd *plan) {
+static void destroy(void *opaque) {
+    ad_winograd *plan = opaque;
     ad_convolution_destroy(plan->multiply);
     free(plan->spread.values);
     free(plan->products.values);
     free(plan->biases);
+    free(plan);
 }
 
 static inline void spread_taps(const float *taps, size_t step, float *points, size_t point_step) {
@@ -84,21 +91,22 @@ static void spread_filters(const float *weights, size_t filters, float *spread) 
     }
 }
 
-ad_status ad_winograd_set_weights(ad_winograd *plan, const float *weights, const float *biases,
-                                  ad_error *error) {
+static void set_weights(void *opaque, const float *weights, const float *biases) {
+    ad_winograd *plan = opaque;
     const size_t filters = (size_t)plan->shape.from.channels * plan->shape.to.channels;
     float *spread = malloc(AD_TILE_POINTS * filters * sizeof *spread);
     if (!spread) {
-        return AD_OUT_OF_MEMORY(error);
+        plan->out_of_memory = true;
+        return;
     }
     spread_filters(weights, filters, spread);
     ad_convolution_set_weights(plan->multiply, spread, nullptr);
     memcpy(plan->biases, biases, plan->shape.to.channels * sizeof *biases);
     free(spread);
-    return AD_OK;
 }
 
-ad_status ad_winograd_forward(ad_winograd *plan, const void *from, void *to, ad_error *error) {
+static void forward(void *opaque, const void *from, void *to) {
+    const ad_winograd *plan = opaque;
     static const ad_winograd_kernels *const tables[] = AD_WIDTHS(ad_winograd_transforms);
     const ad_winograd_kernels *transforms = tables[ad_width_index(0)];
     const int run = plan->spread.width;
@@ -108,5 +116,14 @@ ad_status ad_winograd_forward(ad_winograd *plan, const void *from, void *to, ad_
         ad_convolution_forward(plan->multiply, plan->spread.values, plan->products.values);
         transforms->gather(plan, first, count, to);
     }
-    return ad_convolution_check(plan->multiply, error);
 }
+
+static ad_status check(const void *opaque, ad_error *error) {
+    const ad_winograd *plan = opaque;
+    return plan->out_of_memory ? AD_OUT_OF_MEMORY(error)
+                               : ad_convolution_check(plan->multiply, error);
+}
+
+const ad_convolution_method ad_winograd_convolution = {
+    suits, create, destroy, set_weights, forward, nullptr, check,
+};

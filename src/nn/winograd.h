@@ -15,18 +15,8 @@ typedef struct ad_winograd {
     ad_map spread, products;
     ad_convolution *multiply;
     float *biases;
+    bool out_of_memory;
 } ad_winograd;
-
-// Whether the shape allows it, and is large enough to pay for the transforms.
-bool ad_suits_winograd(const ad_convolution_shape *shape);
-
-// Free the plan even if making it failed.
-ad_status ad_winograd_init(ad_winograd *plan, const ad_convolution_shape *shape, ad_error *error);
-void ad_winograd_free(ad_winograd *plan);
-
-ad_status ad_winograd_set_weights(ad_winograd *plan, const float *weights, const float *biases,
-                                  ad_error *error);
-ad_status ad_winograd_forward(ad_winograd *plan, const void *from, void *to, ad_error *error);
 
 // The transforms, for `count` tiles from `first`.
 typedef struct ad_winograd_kernels {

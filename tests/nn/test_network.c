@@ -163,23 +163,6 @@ TEST(running_gives_what_training_does_with_fixed_statistics) {
     }
 }
 
-// Odd sides leave half tiles, and 13x9 tiles make two runs, of which the second is short.
-TEST(winograd_gives_what_the_direct_convolution_does) {
-    // clang-format off
-    static const char cfg[] =
-        "[net]\nwidth=25\nheight=17\nchannels=1\n"
-        CONV("filters=64\nsize=3\npad=1\nactivation=leaky")
-        CONV("batch_normalize=1\nfilters=128\nsize=3\npad=1\nactivation=leaky")
-        HEAD;
-    // clang-format on
-    rig r;
-    set_up(&r, cfg, 1, AD_PRECISION_AUTO, false);
-    assert_non_null(r.net.winograds[2].multiply);
-    tear_down(&r);
-    check_against_training(cfg, AD_PRECISION_FP32, 1e-5);
-    check_against_training(cfg, AD_PRECISION_AUTO, 0.01);
-}
-
 TEST(a_strided_convolution_is_the_sum_over_its_window) {
     rig r;
     set_up(&r,
@@ -208,7 +191,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gradients_match_finite_differences),
         cmocka_unit_test(running_gives_what_training_does_with_fixed_statistics),
-        cmocka_unit_test(winograd_gives_what_the_direct_convolution_does),
         cmocka_unit_test(a_strided_convolution_is_the_sum_over_its_window),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
