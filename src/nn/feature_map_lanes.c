@@ -15,6 +15,12 @@ typedef struct span {
         FOR_EACH_VECTOR((size_t)(map).channels, step, block_, __VA_ARGS__);                        \
     }
 
+// A walk down one channel of a block is too short and too sparse for the CPU's own prefetcher.
+AD_INLINE void fetch_next_block(ad_map map, size_t at) {
+    __builtin_prefetch((char *)map.values +
+                       (at + BLOCK_PIXELS * map.channels) * ad_map_value_size(&map));
+}
+
 AD_INLINE void add_to(ad_map map, size_t at, size_t n, real x) {
     put(map, at, n, get(map, at, n) + x);
 }
@@ -141,7 +147,9 @@ AD_INLINE void moments_block(size_t channel, size_t n, span pixels, ad_map x, fl
     real sum = splat(0);
     real square_sum = splat(0);
     for (size_t pixel = pixels.first; pixel < pixels.end; pixel++) {
-        const real value = get(x, pixel * x.channels + channel, n);
+        const size_t at = pixel * x.channels + channel;
+        fetch_next_block(x, at);
+        const real value = get(x, at, n);
         sum += value;
         square_sum += square(value);
     }
@@ -175,6 +183,8 @@ AD_INLINE void activate_block(size_t channel, size_t n, span pixels, ad_map x,
     const lane_activation a = activation_at(activation, channel, n);
     for (size_t pixel = pixels.first; pixel < pixels.end; pixel++) {
         const size_t at = pixel * x.channels + channel;
+        fetch_next_block(x, at);
+        fetch_next_block(y, at);
         const real v = a.gain * get(x, at, n) + a.offset;
         put(y, at, n, greater(v, a.slope * v));
     }
@@ -191,6 +201,8 @@ AD_INLINE
     real product_sum = splat(0);
     for (size_t pixel = pixels.first; pixel < pixels.end; pixel++) {
         const size_t at = pixel * x.channels + channel;
+        fetch_next_block(x, at);
+        fetch_next_block(gradient, at);
         const real value = get(x, at, n);
         const real g = through(a, value, get(gradient, at, n));
         sum += g;
@@ -214,6 +226,8 @@ AD_INLINE void backward_block(size_t channel, size_t n, span pixels, ad_map x,
     const real shift = load_some(slope.shift + channel, n);
     for (size_t pixel = pixels.first; pixel < pixels.end; pixel++) {
         const size_t at = pixel * x.channels + channel;
+        fetch_next_block(x, at);
+        fetch_next_block(gradient, at);
         const real value = get(x, at, n);
         const real g = through(a, value, get(gradient, at, n));
         put(gradient, at, n, a.gain * g + (lean * value + shift));

@@ -112,11 +112,22 @@ AD_INLINE void spread_square(line_transform *transform, grid from, int margin, i
     }
 }
 
+// The CPU's own prefetcher does not keep up with several short rows at once.
+AD_INLINE void fetch_next_tile(grid pixels, int margin, int rows) {
+    UNROLLED for (int row = margin; row < margin + rows; row++) {
+        UNROLLED for (int column = SPAN - margin - SIDE; column < SPAN - margin; column++) {
+            __builtin_prefetch(cell(pixels, row, column + SIDE));
+        }
+    }
+}
+
 AD_INLINE void spread_input(grid pixels, grid points) {
+    fetch_next_tile(pixels, 0, SPAN);
     spread_square(input_to_points, pixels, 0, SPAN, points);
 }
 
 AD_INLINE void spread_output(grid pixels, grid points) {
+    fetch_next_tile(pixels, 1, SIDE);
     spread_square(output_to_points, pixels, 1, SIDE, points);
 }
 
@@ -126,6 +137,7 @@ AD_INLINE void spread_filter(const float *taps, size_t step, grid points) {
 }
 
 AD_INLINE void gather_output(grid points, real bias, float slope, grid pixels) {
+    fetch_next_tile(pixels, 1, SIDE);
     lines half_done;
     transform_rows(points_to_output, points, 0, SPAN, &half_done);
     UNROLLED for (int column = 0; column < SIDE; column++) {
