@@ -45,19 +45,31 @@ AD_INLINE vec2 pixel_of_ray(const ad_lens *lens, vec2 ray) {
                   lens->centre_y + lens->focal_y * (ray.y * stretch + lens->p1 * r2)};
 }
 
-// Newton's method along the radius, and fixed-point steps across it.
-AD_INLINE vec2 ray_of_pixel(const ad_lens *lens, vec2 pixel) {
+enum { AD_RAY_STEPS = 7 };
+
+// The ray if there were no distortion.
+AD_INLINE vec2 first_ray(const ad_lens *lens, vec2 pixel) {
     const float per_x = 1 / lens->focal_x, per_y = 1 / lens->focal_y;
-    vec2 ray = {(pixel.x - lens->centre_x) * per_x, (pixel.y - lens->centre_y) * per_y};
-    for (int i = 0; i < 7; i++) {
-        const vec2 reached = pixel_of_ray(lens, ray);
-        const vec2 miss = {(pixel.x - reached.x) * per_x, (pixel.y - reached.y) * per_y};
-        const real r2 = ray.x * ray.x + ray.y * ray.y + 1e-12f;
-        const real across = 1.0f / greater(splat(0.2f), radial_stretch(lens, r2));
-        const real along = 1.0f / greater(splat(0.2f), radial_slope(lens, r2));
-        const real outward = (along - across) * (miss.x * ray.x + miss.y * ray.y) / r2;
-        ray = (vec2){ray.x + across * miss.x + outward * ray.x,
-                     ray.y + across * miss.y + outward * ray.y};
+    return (vec2){(pixel.x - lens->centre_x) * per_x, (pixel.y - lens->centre_y) * per_y};
+}
+
+// A step of Newton's method along the radius, and a fixed-point step across it.
+AD_INLINE vec2 better_ray(const ad_lens *lens, vec2 pixel, vec2 ray) {
+    const float per_x = 1 / lens->focal_x, per_y = 1 / lens->focal_y;
+    const vec2 reached = pixel_of_ray(lens, ray);
+    const vec2 miss = {(pixel.x - reached.x) * per_x, (pixel.y - reached.y) * per_y};
+    const real r2 = ray.x * ray.x + ray.y * ray.y + 1e-12f;
+    const real across = 1.0f / greater(splat(0.2f), radial_stretch(lens, r2));
+    const real along = 1.0f / greater(splat(0.2f), radial_slope(lens, r2));
+    const real outward = (along - across) * (miss.x * ray.x + miss.y * ray.y) / r2;
+    return (vec2){ray.x + across * miss.x + outward * ray.x,
+                  ray.y + across * miss.y + outward * ray.y};
+}
+
+AD_INLINE vec2 ray_of_pixel(const ad_lens *lens, vec2 pixel) {
+    vec2 ray = first_ray(lens, pixel);
+    for (int i = 0; i < AD_RAY_STEPS; i++) {
+        ray = better_ray(lens, pixel, ray);
     }
     return ray;
 }

@@ -10,22 +10,32 @@ static void blend_rows(float *grid, int width, int first, int last, int between,
     }
 }
 
+// ray_of_pixel(), a step at a time along the whole row: each step waits long for the last.
+static void cast_row(const ad_lens *shared, vec2 start, int width, float *ray_x, float *ray_y) {
+    const ad_lens lens = *shared; // which the stores below cannot change
+    for (int step = 0; step < AD_RAY_STEPS; step++) {
+        for (int x = 0; x < width; x += AD_LANES) {
+            const vec2 pixel = {start.x + (float)x, start.y};
+            const vec2 ray = better_ray(&lens, pixel,
+                                        step ? (vec2){load(ray_x + x), load(ray_y + x)}
+                                             : first_ray(&lens, pixel));
+            store(ray_x + x, ray.x);
+            store(ray_y + x, ray.y);
+        }
+    }
+}
+
 // Inverting the lens is slow, so only every eighth row is exact. Even with a strong distortion the
 // rows between are within a fiftieth of a pixel.
 static void cast(const ad_lens *lens, float left, float top, const ad_rays *shared) {
     enum { SPACING = 8 };
-    const ad_lens copy = *lens; // which the stores below cannot change
     const ad_rays rays = *shared;
     const real columns = to_real((whole)lane_numbers()) + (left + 0.5f);
     for (int end = 0; end < rays.height - 1 + SPACING; end += SPACING) {
         const int last = end < rays.height ? end : rays.height - 1;
         const int first = end > 0 ? end - SPACING : 0;
-        for (int x = 0; x < rays.width; x += AD_LANES) {
-            const vec2 ray =
-                ray_of_pixel(&copy, (vec2){columns + (float)x, splat(top + last + 0.5f)});
-            store(rays.x + last * rays.width + x, ray.x);
-            store(rays.y + last * rays.width + x, ray.y);
-        }
+        cast_row(lens, (vec2){columns, splat(top + last + 0.5f)}, rays.width,
+                 rays.x + last * rays.width, rays.y + last * rays.width);
         for (int y = first + 1; y < last; y++) {
             const float part = (float)(y - first) / (float)(last - first);
             blend_rows(rays.x, rays.width, first, last, y, part);
@@ -44,20 +54,28 @@ AD_INLINE real byte_of(word corners, int index) {
     return to_real((whole)(corners >> (8 * index) & 0xffU));
 }
 
-// From the level whose texels are nearest the size of a pixel.
-AD_INLINE real sample(const ad_texture *texture, vec2 at, real pixels_per_unit) {
-    const float size = (float)texture->size;
+// Where a pixel falls among four texels.
+typedef struct spot {
+    word index;
+    real right, down;
+} spot;
+
+// In the level whose texels are nearest the size of a pixel.
+AD_INLINE spot spot_in(float size, vec2 at, real pixels_per_unit) {
     const real wanted = held_within(3.2f * pixels_per_unit, AD_SMALLEST_TEXTURE, size);
     const real side = from_bits(bits_of(wanted) & 0x7f800000U);
     const real x = held_within(mirrored(at.x), 0, 1) * side;
     const real y = held_within(mirrored(at.y), 0, 1) * side;
     const real column = nearest_whole(x), row = nearest_whole(y);
     const real index = 2.0f * (size * size - side * side) + (row * (side + 1.0f) + column);
-    const word corners = gather_words(texture->corners, nearest_word(index));
-    const real right = x - column + 0.5f, down = y - row + 0.5f;
-    const real above = byte_of(corners, 0) + right * (byte_of(corners, 1) - byte_of(corners, 0));
-    const real below = byte_of(corners, 2) + right * (byte_of(corners, 3) - byte_of(corners, 2));
-    return (above + down * (below - above)) * (1.0f / 255);
+    return (spot){nearest_word(index), x - column + 0.5f, y - row + 0.5f};
+}
+
+AD_INLINE real sample(const uint32_t *texels, spot at) {
+    const word corners = gather_words(texels, at.index);
+    const real above = byte_of(corners, 0) + at.right * (byte_of(corners, 1) - byte_of(corners, 0));
+    const real below = byte_of(corners, 2) + at.right * (byte_of(corners, 3) - byte_of(corners, 2));
+    return (above + at.down * (below - above)) * (1.0f / 255);
 }
 
 // How much of a pixel, `width` wide, is inside an edge at 1.
@@ -84,9 +102,17 @@ typedef struct run {
     float light[RUN], open[RUN];
 } run;
 
+// Texels are fetched in a loop of their own, which is short enough to wait for many at once.
 static void paint_span(const ad_surface *shared, run *row, int first, int end) {
     const ad_surface surface = *shared; // which the stores below cannot change
+    const ad_texture texture = surface.texture ? *surface.texture : (ad_texture){};
     const float sharpness = 1 / surface.pixel_u;
+    struct {
+        real share;
+        spot spot;
+        int x;
+    } seen[RUN / AD_LANES];
+    int count = 0;
     for (int x = first; x < end; x += AD_LANES) {
         const real open = load(row->open + x);
         if (!any(open > 0.0f)) {
@@ -97,15 +123,21 @@ static void paint_span(const ad_surface *shared, run *row, int first, int end) {
         const vec2 at = map_point(&surface.from_rays, ray);
         const real cover = surface.opacity * coverage(&surface, at, 1.0f / nearness);
         const real share = pick(nearness > 0.0f, open * cover, splat(0));
-        if (!any(share > 0.0f)) {
-            continue;
+        if (any(share > 0.0f)) {
+            store(row->open + x, open - share);
+            seen[count].share = share;
+            seen[count].x = x;
+            seen[count++].spot =
+                surface.texture ? spot_in(texture.size, at, sharpness * nearness) : (spot){};
         }
+    }
+    for (int i = 0; i < count; i++) {
         real light = splat(surface.light);
         if (surface.texture) {
-            light += surface.texture_light * sample(surface.texture, at, sharpness * nearness);
+            light += surface.texture_light * sample(texture.corners, seen[i].spot);
         }
-        store(row->light + x, load(row->light + x) + share * light);
-        store(row->open + x, open - share);
+        float *sum = row->light + seen[i].x;
+        store(sum, load(sum) + seen[i].share * light);
     }
 }
 

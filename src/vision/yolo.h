@@ -6,6 +6,7 @@
 #include "nn/network.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 // One YOLO layer's output for one image. A slot is one anchor in one cell.
 typedef struct ad_yolo_grid {
@@ -60,9 +61,10 @@ static inline float ad_box_area(ad_box box) {
 
 // The part that both cover, which has no area if they are apart.
 static inline ad_box ad_common_box(ad_box a, ad_box b) {
-    const float left = fmaxf(a.left, b.left), top = fmaxf(a.top, b.top);
-    return (ad_box){left, top, fmaxf(fminf(a.left + a.width, b.left + b.width) - left, 0),
-                    fmaxf(fminf(a.top + a.height, b.top + b.height) - top, 0)};
+    const float left = MAX(a.left, b.left), top = MAX(a.top, b.top);
+    const float right = MIN(a.left + a.width, b.left + b.width);
+    const float bottom = MIN(a.top + a.height, b.top + b.height);
+    return (ad_box){left, top, MAX(right - left, 0), MAX(bottom - top, 0)};
 }
 
 // Intersection over union.
