@@ -139,6 +139,7 @@ static ad_status set_up(session *s, const invocation *call, ad_error *error) {
         .guide = {.lander = model->lander,
                   .deck_height_m = model->settings.deck.height_m,
                   .deck_radius_m = model->settings.deck.radius_m},
+        .report_rate_hz = (int)ceilf(model->settings.sensors.report_rate_hz),
         .only_reports = strcmp(given->mode, "target") == 0,
         .on_deck = given->on_deck,
         .note = log_note,

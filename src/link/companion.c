@@ -58,7 +58,7 @@ static void do_chores(ad_companion *c, int64_t now_us) {
     static const int uav_rates_hz[AD_TOPICS] = {[AD_HEARTBEAT] = 20,      [AD_ATTITUDE] = 50,
                                                 [AD_LOCAL_POSITION] = 50, [AD_GLOBAL_POSITION] = 20,
                                                 [AD_THRUST] = 25,         [AD_LANDED_STATE] = 25};
-    static const int platform_rates_hz[AD_TOPICS] = {[AD_GLOBAL_POSITION] = 10};
+    const int platform_rates_hz[AD_TOPICS] = {[AD_GLOBAL_POSITION] = c->report_rate_hz};
     const bool each_second = c->chores++ % CHORES_PER_SECOND == 0;
     c->chores_us = now_us + CHORES_US;
     if (each_second) {

@@ -31,6 +31,7 @@ typedef struct ad_companion {
     // Set these, and zero the rest. The two vehicles may share a channel.
     ad_telemetry uav, platform;
     ad_guide guide;
+    int report_rate_hz; // of the platform's position, as the lander expects it
     bool only_reports, on_deck;
     void (*note)(void *context, const char *text);
     void *context;

@@ -151,7 +151,7 @@ bool ad_take_telemetry(ad_telemetry *vehicle, const mavlink_message_t *packet, i
 
 void ad_ask_streams(ad_telemetry *vehicle, const int rates_hz[AD_TOPICS]) {
     for (ad_topic topic = 0; topic < AD_TOPICS; topic++) {
-        if (2 * vehicle->counts[topic] < rates_hz[topic]) {
+        if (4 * vehicle->counts[topic] < 3 * rates_hz[topic]) {
             ad_send_command(vehicle->channel, vehicle->system,
                             (mavlink_command_long_t){.command = MAV_CMD_SET_MESSAGE_INTERVAL,
                                                      .param1 = (float)message_ids[topic],

@@ -43,7 +43,7 @@ typedef struct ad_telemetry {
 // False if the message is absurd.
 bool ad_take_telemetry(ad_telemetry *vehicle, const mavlink_message_t *packet, int64_t now_us);
 
-// Call once a second. Asks for each topic that came at under half its rate; 0 is not wanted.
+// Call once a second. Asks for each topic that came at under 3/4 of its rate; 0 is not wanted.
 void ad_ask_streams(ad_telemetry *vehicle, const int rates_hz[AD_TOPICS]);
 
 // For one message of a topic, now.

@@ -109,6 +109,13 @@ def test_it_commands_nothing_until_the_handover(start, firmware):
     assert flight.end()["handovers"] == 0
 
 
+def test_it_asks_the_platform_for_the_rate_that_was_simulated(start):
+    flight = start("ardupilot", "--set", "sensors.report_rate_hz=20")
+    flight.platform.rates_hz[mavlink.MAVLINK_MSG_ID_GLOBAL_POSITION_INT] = 10
+    flight.fly(4)
+    assert flight.platform.rates_hz[mavlink.MAVLINK_MSG_ID_GLOBAL_POSITION_INT] == 20
+
+
 def test_a_mode_that_was_set_before_it_was_ready_is_no_handover(start):
     flight = start("ardupilot", speed_mps=0)
     flight.mode = "ours"
