@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 AERODOCK = $(BUILD)/aerodock
 PYTHON = $(BUILD)/venv/bin/python
 
-.PHONY: all demo test test-cfd test-embedded test-install fuzz settings-page install clean
+.PHONY: all demo reproduce test test-cfd test-embedded test-install fuzz settings-page install clean
 
 all:
 	@scripts/setup build
@@ -20,6 +20,10 @@ demo: all
 	@echo "Open the reports in a browser:"
 	@echo "  $(abspath $(BUILD))/demo/recovery/report.html"
 	@echo "  $(abspath $(BUILD))/demo/landing/report.html"
+
+reproduce: all
+	@scripts/setup reproduce $(BUILD)/venv
+	$(PYTHON) scripts/reproduce/reproduce.py $(AERODOCK) $(BUILD)/reproduce --force
 
 test: all
 	@scripts/setup test $(BUILD)/venv
