@@ -1,6 +1,7 @@
 #include "learn/recovery_cases.h"
 
 #include "core/error.h"
+#include "learn/policy_range.h"
 #include "math/random.h"
 #include "mission/recovery_hazard.h"
 
@@ -28,10 +29,22 @@ static const struct {
     start_region region;
     float speed_shift; // share of the way from the carrier's speed to the UAV's limit, + or -
 } mix[AD_CASE_COUNT] = {
-    {OWN, 0},         {OWN, 0},         {AROUND, 0},      {AROUND, -0.6f},
-    {AROUND, 0.5f},   {FAR_AROUND, 0},  {PASSING, 0},     {PASSING, 0},
-    {PASSING, -0.4f}, {FAR_PASSING, 0}, {FAR_PASSING, 0}, {AHEAD, 0.3f},
-    {AHEAD, -0.3f},   {ASTERN, 0},      {OVERHEAD, 0},    {OVERHEAD, -0.4f},
+    {OWN, 0},
+    {OWN, 0},
+    {AROUND, 0},
+    {AROUND, ad_slowest_shift},
+    {AROUND, ad_fastest_shift},
+    {FAR_AROUND, 0},
+    {PASSING, 0},
+    {PASSING, 0},
+    {PASSING, -0.4f},
+    {FAR_PASSING, 0},
+    {FAR_PASSING, 0},
+    {AHEAD, 0.3f},
+    {AHEAD, -0.3f},
+    {ASTERN, 0},
+    {OVERHEAD, 0},
+    {OVERHEAD, -0.4f},
 };
 
 static float half_speed_range(const ad_recovery_uav *uav) {
@@ -121,13 +134,11 @@ ad_status ad_prepare_cases(const ad_recovery_settings *settings, ad_recovery_cas
                            ad_error *error) {
     cases->policy.interface = ad_interface_for(settings);
     const ad_assets assets = {.policy = &cases->policy};
-    // The policy cannot see the carrier's speed, so the hazard and the drogue must not vary with
-    // it.
+    // The policy cannot see the carrier's speed, so hazard and drogue must not vary with it.
     ad_recovery_settings own = *settings;
     own.guidance.law = AD_LAW_PRL;
     own.safety.filter = false; // the policy has to learn to keep clear by itself
     own.obstacles.count = 0;   // which it cannot see
-    own.safety.filter = false; // or the policy would learn to lean on it
     AD_TRY(ad_hold_boundary(&own, error));
     AD_TRY(ad_recovery_mission.prepare(&own, &assets, &cases->models[0], error));
     memcpy(own.drogue.position_m, cases->models[0].drogue_m, sizeof own.drogue.position_m);

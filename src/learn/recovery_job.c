@@ -50,19 +50,19 @@ static ad_status start_or_resume(training_run *run, ad_error *error) {
                                         error->message);
 }
 
-static ad_status save_results(const training_run *run, const char *policy_path,
-                              const char *curve_path, ad_error *error) {
+static ad_status save_results_so_far(const training_run *run, ad_error *error) {
+    const ad_training_paths *paths = &run->job->paths;
     const ad_training_record *record = &run->training->record;
-    AD_TRY(ad_save_curve(record, curve_path, error));
+    AD_TRY(ad_save_curve(record, paths->curve_so_far, error));
     return record->point_count == 0
                ? AD_OK
-               : ad_policy_save(policy_path, &record->best, run->origin, error);
+               : ad_policy_save(paths->best_so_far, &record->best, run->origin, error);
 }
 
 static ad_status save_progress(const training_run *run, ad_error *error) {
     const ad_training_paths *paths = &run->job->paths;
     AD_TRY(ad_save_checkpoint(run->training, run->origin, paths->checkpoint, error));
-    return save_results(run, paths->best_so_far, paths->curve_so_far, error);
+    return save_results_so_far(run, error);
 }
 
 static ad_status report_progress(const training_run *run, ad_error *error) {
@@ -102,10 +102,12 @@ static ad_status check_writable(const char *path, ad_error *error) {
     return AD_OK;
 }
 
-static ad_status keep_earlier(const ad_training_paths *paths, char kept[PATH_MAX],
-                              ad_error *error) {
-    AD_TRY(ad_keep_earlier(paths->curve, kept, error));
-    return ad_keep_earlier(paths->policy, kept, error);
+static ad_status put_in_place(const char *finished, const char *path, bool replaces,
+                              char kept[PATH_MAX], ad_error *error) {
+    AD_TRY(replaces ? AD_OK : ad_keep_earlier(path, kept, error));
+    return rename(finished, path) == 0
+               ? AD_OK
+               : AD_FAIL(error, AD_FAILED, "cannot move %s to %s: %m", finished, path);
 }
 
 static ad_status run_job(training_run *run, ad_training_outcome *outcome, ad_error *error) {
@@ -116,12 +118,12 @@ static ad_status run_job(training_run *run, ad_training_outcome *outcome, ad_err
     outcome->resumed_at = ad_sac_update_count(training->sac);
     outcome->precision = ad_sac_precision(training->sac);
     AD_TRY(train_to_the_end(run, error));
-    AD_TRY(job->replaces ? AD_OK : keep_earlier(paths, outcome->kept, error));
-    AD_TRY(save_results(run, paths->policy, paths->curve, error));
+    // Earlier results are touched only once the new ones are whole on the disk.
+    AD_TRY(save_results_so_far(run, error));
+    AD_TRY(put_in_place(paths->curve_so_far, paths->curve, job->replaces, outcome->kept, error));
+    AD_TRY(put_in_place(paths->best_so_far, paths->policy, job->replaces, outcome->kept, error));
     outcome->best = *ad_best_point(&training->record);
     outcome->stability = training->record.stability;
-    remove(paths->best_so_far);
-    remove(paths->curve_so_far);
     remove(paths->checkpoint);
     return AD_OK;
 }
