@@ -171,6 +171,7 @@ ad_status ad_fly_campaign(const ad_campaign *campaign, ad_summary *summary, ad_e
     const int threads = campaign->crew ? 1 : ad_thread_count(campaign->threads);
     shared.threads = (int)MIN((uint64_t)threads, howmany(campaign->runs, shared.kernel->lanes));
     AD_TRY(ad_start_tally(&shared.tally, campaign->mission, campaign->runs, summary, error));
+    shared.tally.sample = campaign->sample;
     omp_init_lock(&shared.lock);
 #pragma omp parallel num_threads(shared.threads)
     work(&shared);

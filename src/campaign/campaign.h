@@ -15,6 +15,7 @@ typedef struct ad_campaign {
     int threads, lanes;         // 0: all that the machine has
     FILE *rows;                 // gets the rows of runs.csv; may be nullptr
     const char *row_end;        // more cells for each row, each after a comma; may be nullptr
+    struct ad_sample *sample;   // gets each episode; may be nullptr
     ad_progress progress;
     // A study's. Episodes are read from the checkpoint while it has any, and the others are added
     // to it. Given a crew, that flies them. Either may be nullptr.

@@ -1,5 +1,6 @@
 #include "campaign/statistics.h"
 
+#include "campaign/sample.h"
 #include "core/error.h"
 
 #include <math.h>
@@ -118,13 +119,16 @@ static void finish_spread(ad_spread *spread, float *values) {
 ad_status ad_start_tally(ad_tally *tally, const ad_mission *mission, uint64_t runs,
                          ad_summary *summary, ad_error *error) {
     *summary = (ad_summary){};
-    *tally = (ad_tally){summary, ad_column_count(mission->metrics), runs, nullptr};
+    *tally = (ad_tally){summary, ad_column_count(mission->metrics), runs, nullptr, nullptr};
     tally->values = calloc(runs * tally->metric_count + 1, sizeof(float));
     return tally->values ? AD_OK : AD_OUT_OF_MEMORY(error);
 }
 
 void ad_tally_result(ad_tally *tally, uint64_t episode, const ad_result *result) {
     ad_summary *summary = tally->summary;
+    if (tally->sample) {
+        ad_add_to_sample(tally->sample, &(ad_episode){episode, *result});
+    }
     summary->runs++;
     summary->steps += result->steps;
     const uint64_t earlier = summary->outcomes[result->outcome]++;

@@ -39,7 +39,8 @@ typedef struct ad_tally {
     ad_summary *summary;
     int metric_count;
     uint64_t capacity;
-    float *values; // release with free()
+    float *values;            // release with free()
+    struct ad_sample *sample; // also gets each episode; may be nullptr
 } ad_tally;
 
 ad_status ad_start_tally(ad_tally *tally, const ad_mission *mission, uint64_t runs,

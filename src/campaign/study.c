@@ -3,12 +3,10 @@
 #include "campaign/checkpoint.h"
 #include "campaign/crew.h"
 #include "campaign/csv.h"
+#include "campaign/exhibit.h"
 #include "files/scenario_writer.h"
 
 #include <stdlib.h>
-
-// These bound the report's size.
-enum { PLOTTED_VARIANTS = 12, PLOTTED_ROWS = 800, PLOTTED_ROWS_ALONE = 4000 };
 
 typedef struct cells {
     char text[(AD_MAX_AXES + 1) * 2 * (sizeof(ad_phrase) + 2)];
@@ -111,47 +109,32 @@ static ad_status write_trace(FILE *stream, const ad_campaign *campaign, ad_error
     return status;
 }
 
-static ad_status keep_flights(const ad_campaign *campaign, ad_variant *variant, ad_error *error) {
-    const ad_summary *summary = &variant->summary;
-    for (int outcome = 0; outcome < AD_OUTCOME_COUNT; outcome++) {
-        if (summary->outcomes[outcome] == 0) {
-            continue;
-        }
-        AD_TRY(ad_trace_episode(campaign->mission, campaign->model, campaign->seed,
-                                summary->examples[outcome][0],
-                                summary->runs == 1 ? PLOTTED_ROWS_ALONE : PLOTTED_ROWS,
-                                &variant->flights[variant->flight_count++], error));
-        if (outcome != AD_SUCCESS) {
-            break;
-        }
-    }
-    return AD_OK;
-}
-
 static ad_status fly_variant(ad_study *study, const ad_scenario *scenario, ad_error *error) {
     const int index = study->variant_count++;
     ad_variant *variant = &study->variants[index];
     const bool alone = scenario->episode != AD_NO_EPISODE;
     const cells end = variant_cells(&study->scenario->sweep, index);
+    const uint64_t runs = alone ? 1 : scenario->runs;
+    const bool exhibits = study->keeps_flights || alone;
+    AD_TRY(exhibits ? ad_open_exhibit(study, scenario, runs, variant, error) : AD_OK);
     const ad_campaign campaign = {.mission = scenario->mission,
                                   .model = scenario->model,
                                   .seed = scenario->seed,
                                   .first = alone ? scenario->episode : 0,
-                                  .runs = alone ? 1 : scenario->runs,
+                                  .runs = runs,
                                   .threads = study->threads,
                                   .lanes = alone && !study->lanes ? 1 : study->lanes,
                                   .rows = study->runs,
                                   .row_end = end.text,
                                   .checkpoint = study->checkpoint,
                                   .crew = study->crew,
+                                  .sample = variant->sample,
                                   .progress = {report_variant, study}};
     AD_TRY(ad_fly_campaign(&campaign, &variant->summary, error));
     if (study->trace) {
         AD_TRY(write_trace(study->trace, &campaign, error));
     }
-    if ((study->keeps_flights || alone) && index < PLOTTED_VARIANTS) {
-        AD_TRY(keep_flights(&campaign, variant, error));
-    }
+    AD_TRY(exhibits ? ad_keep_flights(study, &campaign, variant, error) : AD_OK);
     return judge(study, variant, error);
 }
 
@@ -188,9 +171,7 @@ ad_status ad_fly_study(ad_study *study, ad_error *error) {
 
 void ad_free_study(ad_study *study) {
     for (int i = 0; i < study->variant_count; i++) {
-        for (int flight = 0; flight < study->variants[i].flight_count; flight++) {
-            free(study->variants[i].flights[flight].values);
-        }
+        ad_free_exhibit(&study->variants[i]);
     }
     free(study->variants);
     study->variants = nullptr;

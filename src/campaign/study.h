@@ -7,12 +7,15 @@
 #include "campaign/trace.h"
 #include "files/scenario.h"
 
-enum { AD_MAX_REQUIREMENTS = 32 };
+enum { AD_MAX_REQUIREMENTS = 32, AD_MAX_FLIGHTS = AD_OUTCOME_COUNT + 1 };
 
 typedef struct ad_variant {
     ad_summary summary;
     ad_verdict verdicts[AD_MAX_REQUIREMENTS];
-    ad_trace flights[2]; // thinned for plots: the first success and the first failure, if any
+    // For the report, in the first variants of a study that keeps flights:
+    struct ad_sample *sample;
+    ad_scene *scene;
+    ad_trace flights[AD_MAX_FLIGHTS]; // thinned, with their poses
     int flight_count;
 } ad_variant;
 

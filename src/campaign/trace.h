@@ -16,4 +16,9 @@ typedef struct ad_trace {
 ad_status ad_trace_episode(const ad_mission *mission, const void *model, uint64_t seed,
                            uint64_t episode, size_t max_rows, ad_trace *trace, ad_error *error);
 
+// The same for an episode that has been flown: `trace` comes with its index and result, and with
+// how many columns to keep.
+ad_status ad_retrace(const ad_mission *mission, const void *model, uint64_t seed, size_t max_rows,
+                     ad_trace *trace, ad_error *error);
+
 #endif

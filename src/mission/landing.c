@@ -2,6 +2,7 @@
 #include "mission/landing.h"
 
 #include "core/error.h"
+#include "mission/scene.h"
 
 #define ALARMS "0 none, 1 link lost, 2 too rough, 3 camera turned, 4 wrong pad size"
 
@@ -54,7 +55,7 @@ static const ad_column trace[] = {
      "Phase"},
     {"alarm", ALARMS, "Phase"},
     {"filtered", "1 where the safety filter acted", "Phase"},
-    {"clearance_m", "from obstacles and other UAVs, up to 100 m", nullptr},
+    {"clearance_m", "from obstacles and other UAVs, up to 100 m", "Clearance (m)"},
     {"estimate_error_m", "how far its estimate of the pad's position is off", "Estimate (m)"},
     {"estimate_sigma_m", "how far the filter expects it to be off", "Estimate (m)"},
     {"unseen_s", "time since the camera last gave the pad, up to 10 s", "Pad unseen (s)"},
@@ -67,6 +68,7 @@ static const ad_column trace[] = {
     {"carrier_pitch_rad", "its pitch", "Tilt (rad)"},
     {"carrier_yaw_rad", "its heading", nullptr},
     {"carrier_throttle", "its mean throttle", "Throttle"},
+    AD_PILOT_COLUMN_ROWS,
     {},
 };
 
@@ -106,4 +108,6 @@ const ad_mission ad_landing_mission = {
     .solo_flight = solo_flight,
     .gains = gains,
     .cost_metric = 1,
+    .miss_metric = 1,
+    .scene = ad_landing_scene,
 };

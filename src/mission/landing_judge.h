@@ -15,7 +15,10 @@ static inline void note_touchdown(const ad_landing_model *model, landing_state *
     touchdown *touch = &state->flyers[index].touch;
     const real tilt = angle_of(level_norm(view->attitude.z), view->attitude.z.z);
     touch->time_s = pick(touching, time_after(state->steps, model->settings.step_s), touch->time_s);
-    touch->error = pick(touching, level_norm(from_pad(model, view, index)), touch->error);
+    const vec3 place = from_pad(model, view, index);
+    touch->error = pick(touching, level_norm(place), touch->error);
+    touch->x = pick(touching, place.x, touch->x);
+    touch->y = pick(touching, place.y, touch->y);
     // greater() passes over the NaN that these start with.
     touch->sink = pick(touching, greater(touch->sink, -velocity.z), touch->sink);
     touch->slide = pick(touching, greater(touch->slide, level_norm(velocity)), touch->slide);
@@ -96,6 +99,9 @@ static inline mask close_record(const ad_landing_model *model, landing_state *st
         for (unsigned k = 0; k < sizeof own / sizeof own[0]; k++) {
             *worst[k] = pick(ended, i == 0 ? own[k] : worse_of(*worst[k], own[k]), *worst[k]);
         }
+        const mask is_farthest = ended & (one->touch.error == record->touch.error);
+        record->touch.x = pick(is_farthest, one->touch.x, record->touch.x);
+        record->touch.y = pick(is_farthest, one->touch.y, record->touch.y);
         record->go_arounds += pick_whole(ended, one->lander.go_arounds, splat_whole(0));
         record->alarm = pick_whole(ended & (one->lander.alarm > record->alarm), one->lander.alarm,
                                    record->alarm);
@@ -154,6 +160,9 @@ static inline void landing_result(const landing_state *state, int lane, ad_resul
     to->steps = whole_lane_of(record->steps, lane);
     read_lane(state->start, AD_LANDING_STARTS, lane, to->start);
     read_lane(metrics, sizeof metrics / sizeof(real), lane, to->metrics);
+    const bool touched = isfinite(lane_of(touch->error, lane));
+    to->contact_m[0] = touched ? lane_of(touch->x, lane) : NAN;
+    to->contact_m[1] = touched ? lane_of(touch->y, lane) : NAN;
 }
 
 #endif

@@ -42,7 +42,7 @@ static inline flyer_start flyer_reset(const ad_landing_model *model, landing_sta
         draw_in_box(key, channel_of(index, GNSS_CHANNEL), gnss_m[0], gnss_m[1], gnss_m[2]);
     one->attitude_bias = draw_in_box(key, channel_of(index, BIAS_CHANNEL), bias, bias, bias);
     one->homing = splat_mask(!settings->fleet.take_off);
-    one->touch = (touchdown){none, none, none, none, none};
+    one->touch = (touchdown){none, none, none, none, none, none, none};
     one->orders.station =
         turn_about_z(vec3_splat(model->stations_m[index]), state->circuit.heading);
     piloted_reset(&model->uav, &one->uav, drawn.build, drawn.heading,

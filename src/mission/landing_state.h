@@ -12,6 +12,7 @@ enum { AD_LANDING_STARTS = 12, AD_CHANNELS_PER_UAV = 16 };
 typedef struct touchdown {
     real time_s, error;     // of the last
     real sink, slide, tilt; // the worst of any
+    real x, y;              // of the last, from the pad's centre
 } touchdown;
 
 // It stops changing when the outcome is settled. Of a fleet it holds the worst, or the sum.

@@ -3,6 +3,22 @@
 #define AD_MISSION_LANDING_TRACE_H
 
 #include "mission/landing_judge.h"
+#include "mission/scene.h"
+
+#include <string.h>
+
+static inline void pose_flyers(const ad_landing_model *model, const landing_state *state,
+                               real *poses) {
+    for (int i = 0; i < model->settings.fleet.count; i++) {
+        const rigid_body *body = &state->flyers[i].uav.craft.body;
+        const real pose[AD_FLYER_POSE_SIZE] = {
+            body->position.x,   body->position.y,
+            body->position.z,   body->attitude.v.x,
+            body->attitude.v.y, body->attitude.v.z,
+            body->attitude.w,   to_real(state->flyers[i].lander.phase)};
+        poses = mempcpy(poses, pose, sizeof pose);
+    }
+}
 
 static inline void trace_landing(const ad_landing_model *model, const landing_state *state,
                                  const ad_tracer *tracer) {
@@ -48,7 +64,12 @@ static inline void trace_landing(const ad_landing_model *model, const landing_st
         platform_angles.z,
         mean_throttle(&model->platform, &state->platform),
     };
-    tracer->row(tracer->context, (const float *)columns);
+    real row[sizeof columns / sizeof(real) + AD_PILOT_COLUMNS +
+             (size_t)AD_MAX_UAVS * AD_FLYER_POSE_SIZE];
+    real *pilot = mempcpy(row, columns, sizeof columns);
+    trace_pilot(&model->uav, &one->uav, pilot);
+    pose_flyers(model, state, pilot + AD_PILOT_COLUMNS);
+    tracer->row(tracer->context, (const float *)row);
 }
 
 #endif

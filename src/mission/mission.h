@@ -24,9 +24,11 @@ typedef struct ad_result {
     int32_t steps;
     float start[AD_MAX_STARTS];
     float metrics[AD_MAX_METRICS]; // NaN where the episode ended before one had a value
+    float contact_m[2]; // where it met the pad (forward, left) or the drogue (left, up), or NaN
 } ad_result;
 
-// Receives lane 0's trace columns at every step, from the start to the final state.
+// Receives lane 0's trace columns at every step, from the start to the final state. The
+// numbers that pose its scene follow them.
 typedef struct ad_tracer {
     void (*row)(void *context, const float *values);
     void *context;
@@ -65,6 +67,8 @@ typedef struct ad_gain_range {
     float low, high;
 } ad_gain_range;
 
+typedef struct ad_scene ad_scene;
+
 typedef struct ad_mission {
     const char *name;
     const ad_param *params;
@@ -85,6 +89,9 @@ typedef struct ad_mission {
     // metric to make small.
     const ad_gain_range *(*gains)(const void *settings);
     int cost_metric;
+    // For the report: the metric that is largest in the worst failures, and what a replay draws.
+    int miss_metric;
+    void (*scene)(const void *settings, const void *model, ad_scene *scene);
 } ad_mission;
 
 static inline ad_solo_flight *ad_solo_flight_of(const ad_mission *mission, const void *model) {

@@ -74,4 +74,33 @@ AD_INLINE real mean_throttle(const ad_piloted *model, const piloted *vehicle) {
     return sum / (float)model->pilot.frame.rotor_count;
 }
 
+// What both missions' traces hold of an autopilot: its lowest and highest throttle, then its gains.
+enum { AD_PILOT_COLUMNS = 2 + 3 * AD_PID_TERMS };
+
+#define AD_PILOT_COLUMN_ROWS                                                                       \
+    {"least_throttle", "the lowest of the UAV's rotors' throttles", "Throttle"},                   \
+        {"most_throttle", "the highest", "Throttle"},                                              \
+        {"p_x", "PID gain along x; geometric does not use them", "Proportional gains"},            \
+        {"i_x", "PID gain along x", "Integral gains"},                                             \
+        {"d_x", "PID gain along x", "Derivative gains"},                                           \
+        {"p_y", "PID gain along y", "Proportional gains"},                                         \
+        {"i_y", "PID gain along y", "Integral gains"},                                             \
+        {"d_y", "PID gain along y", "Derivative gains"},                                           \
+        {"p_z", "PID gain for height", "Proportional gains"},                                      \
+        {"i_z", "PID gain for height", "Integral gains"},                                          \
+        {"d_z", "PID gain for height", "Derivative gains"}
+
+static inline void trace_pilot(const ad_piloted *model, const piloted *vehicle,
+                               real columns[AD_PILOT_COLUMNS]) {
+    const real *throttle = vehicle->pilot.mixer.throttle;
+    columns[0] = columns[1] = throttle[0];
+    for (int i = 1; i < model->pilot.frame.rotor_count; i++) {
+        columns[0] = lesser(columns[0], throttle[i]);
+        columns[1] = greater(columns[1], throttle[i]);
+    }
+    for (int i = 0; i < 3 * AD_PID_TERMS; i++) {
+        columns[2 + i] = vehicle->pilot.pid[i / AD_PID_TERMS].gains[i % AD_PID_TERMS];
+    }
+}
+
 #endif

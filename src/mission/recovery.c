@@ -6,6 +6,7 @@
 #include "mission/recovery_drogue.h"
 #include "mission/recovery_hazard.h"
 #include "mission/recovery_piloting.h"
+#include "mission/scene.h"
 
 #include <math.h>
 
@@ -49,15 +50,15 @@ static const ad_column trace[] = {
     {"x_m", "the UAV ahead of the carrier", "Position in the carrier's frame (m)"},
     {"y_m", "the UAV to the carrier's left", "Position in the carrier's frame (m)"},
     {"z_m", "the UAV above the carrier", "Position in the carrier's frame (m)"},
-    {"speed_mps", "airspeed", "Speed (m/s)"},
-    {"gamma_rad", "climb angle", "Path angles (rad)"},
-    {"psi_rad", "track over the ground", "Path angles (rad)"},
-    {"u1_mps2", "rate of change of speed", "Acceleration (m/s²)"},
-    {"u2_radps", "rate of change of climb angle", "Turn rates (rad/s)"},
-    {"u3_radps", "rate of change of heading", "Turn rates (rad/s)"},
-    {"clearance_m", "distance to the hazard or an obstacle", "Distances (m)"},
-    {"position_error_m", "distance to the drogue", "Distances (m)"},
-    {"velocity_error_mps", "speed relative to the drogue", "Speed (m/s)"},
+    {"speed_mps", "airspeed", "Airspeed (m/s)"},
+    {"gamma_rad", "climb angle", "Climb angle (rad)"},
+    {"psi_rad", "track over the ground", "Track (rad)"},
+    {"u1_mps2", "rate of change of speed", "Control: acceleration (m/s²)"},
+    {"u2_radps", "rate of change of climb angle", "Control: climb angle rate (rad/s)"},
+    {"u3_radps", "rate of change of heading", "Control: turn rate (rad/s)"},
+    {"clearance_m", "distance to the hazard or an obstacle", "Clearance (m)"},
+    {"position_error_m", "distance to the drogue", "Distance to the drogue (m)"},
+    {"velocity_error_mps", "speed relative to the drogue", "Speed relative to the drogue (m/s)"},
     {"attraction_x_per_s", "attractive gain in use, forward", "Attraction (1/s)"},
     {"attraction_y_per_s", "attractive gain in use, left", "Attraction (1/s)"},
     {"attraction_z_per_s", "attractive gain in use, up", "Attraction (1/s)"},
@@ -65,10 +66,16 @@ static const ad_column trace[] = {
     {"repulsion_y_per_s", "repulsive gain in use, left", "Repulsion (1/s)"},
     {"repulsion_z_per_s", "repulsive gain in use, up", "Repulsion (1/s)"},
     {"drogue_x_m", "the drogue ahead of the carrier", nullptr},
-    {"drogue_y_m", "the drogue to the carrier's left", "Drogue (m)"},
-    {"drogue_z_m", "the drogue above the carrier", "Drogue (m)"},
+    {"drogue_y_m", "the drogue to the carrier's left", "Drogue: sideways (m)"},
+    {"drogue_z_m", "the drogue above the carrier", "Drogue: height (m)"},
     {"filtered", "1 while the safety filter changes the command", "Modes"},
     {"phase", "of the capture: 0 approaching, 1 waiting or backing off, 2 closing", "Modes"},
+    {"error_x_m", "drogue minus UAV, forward", "Position error (m)"},
+    {"error_y_m", "drogue minus UAV, left", "Position error (m)"},
+    {"error_z_m", "drogue minus UAV, up", "Position error (m)"},
+    {"error_vx_mps", "the drogue's velocity minus the UAV's, forward", "Velocity error (m/s)"},
+    {"error_vy_mps", "the same to the left", "Velocity error (m/s)"},
+    {"error_vz_mps", "the same upwards", "Velocity error (m/s)"},
     {},
 };
 
@@ -274,4 +281,6 @@ const ad_mission ad_recovery_mission = {
     .kernels = AD_WIDTHS(ad_recovery_kernel),
     .gains = gains,
     .cost_metric = 0,
+    .miss_metric = 1,
+    .scene = ad_recovery_scene,
 };

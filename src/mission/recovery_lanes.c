@@ -218,8 +218,18 @@ static void trace_row(const ad_recovery_model *model, const recovery_state *stat
         drogue.z,
         to_real(count_of(state->pilot.filtered | state->pilot.detouring)),
         to_real(state->pilot.capture.phase),
+        error.position.x,
+        error.position.y,
+        error.position.z,
+        error.velocity.x,
+        error.velocity.y,
+        error.velocity.z,
+        uav->psi, // the pose starts here
     };
-    tracer->row(tracer->context, (const float *)columns);
+    const cable_state *cable = &state->realism.cable;
+    float row[(sizeof columns + sizeof cable->position) / sizeof(float)];
+    memcpy(mempcpy(row, columns, sizeof columns), cable->position, sizeof cable->position);
+    tracer->row(tracer->context, row);
 }
 
 AD_INLINE real effort_of(const ad_point_mass_limits *limits, path_rates rates) {
@@ -350,6 +360,9 @@ static void result(const void *any_model, const void *any_state, int lane, ad_re
     to->steps = whole_lane_of(flight->steps, lane);
     read_lane(state->start, START_COUNT, lane, to->start);
     read_lane(metrics, METRIC_COUNT, lane, to->metrics);
+    const bool arrived = to->outcome == AD_SUCCESS || to->outcome == AD_MISSED;
+    to->contact_m[0] = arrived ? -lane_of(error.position.y, lane) : NAN;
+    to->contact_m[1] = arrived ? -lane_of(error.position.z, lane) : NAN;
 }
 
 static void act(const ad_recovery_model *model, void *state, const float *lane_actions) {

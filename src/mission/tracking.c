@@ -2,6 +2,7 @@
 #include "mission/tracking.h"
 
 #include "mission/episode.h"
+#include "mission/scene.h"
 
 static const ad_param uav[] = {AD_MULTIROTOR_ROWS, {}};
 
@@ -82,18 +83,13 @@ static const ad_column trace[] = {
     {"velocity_error_mps", "difference from the path's velocity", "Velocity error (m/s)"},
     {"roll_rad", "roll", "Tilt (rad)"},
     {"pitch_rad", "pitch", "Tilt (rad)"},
-    {"yaw_rad", "heading", nullptr},
+    {"yaw_rad", "heading", "Heading (rad)"},
     {"throttle", "mean throttle", "Throttle"},
     {"disturbance_n", "the downward force", "Disturbance (N)"},
-    {"p_x", "PID gain along x; geometric does not use them", "Proportional gains"},
-    {"i_x", "PID gain along x", "Integral gains"},
-    {"d_x", "PID gain along x", "Derivative gains"},
-    {"p_y", "PID gain along y", "Proportional gains"},
-    {"i_y", "PID gain along y", "Integral gains"},
-    {"d_y", "PID gain along y", "Derivative gains"},
-    {"p_z", "PID gain for height", "Proportional gains"},
-    {"i_z", "PID gain for height", "Integral gains"},
-    {"d_z", "PID gain for height", "Derivative gains"},
+    {"vx_mps", "velocity along x", "Velocity (m/s)"},
+    {"vy_mps", "along y", "Velocity (m/s)"},
+    {"vz_mps", "upwards", "Velocity (m/s)"},
+    AD_PILOT_COLUMN_ROWS,
     {},
 };
 
@@ -145,4 +141,6 @@ const ad_mission ad_tracking_mission = {
     .kernels = AD_WIDTHS(ad_tracking_kernel),
     .gains = gains,
     .cost_metric = 0,
+    .miss_metric = 1,
+    .scene = ad_tracking_scene,
 };

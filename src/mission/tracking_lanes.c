@@ -94,16 +94,14 @@ static void trace_row(const ad_tracking_model *model, const tracking_state *stat
                       const tracking_moment *now, const ad_tracer *tracer) {
     const rigid_body *body = &state->uav.craft.body;
     const vec3 angles = euler_angles(body->attitude);
-    enum { BEFORE_GAINS = 13 };
-    real columns[BEFORE_GAINS + 3 * AD_PID_TERMS] = {
+    enum { OWN_COLUMNS = 16 };
+    real columns[OWN_COLUMNS + AD_PILOT_COLUMNS] = {
         now->time_s,  body->position.x, body->position.y, body->position.z,
         now->error.x, now->error.y,     now->error.z,     norm(now->velocity_error),
         angles.x,     angles.y,         angles.z,         mean_throttle(&model->uav, &state->uav),
-        now->push_n,
+        now->push_n,  body->velocity.x, body->velocity.y, body->velocity.z,
     };
-    for (int i = 0; i < 3 * AD_PID_TERMS; i++) {
-        columns[BEFORE_GAINS + i] = state->uav.pilot.pid[i / AD_PID_TERMS].gains[i % AD_PID_TERMS];
-    }
+    trace_pilot(&model->uav, &state->uav, columns + OWN_COLUMNS);
     tracer->row(tracer->context, (const float *)columns);
 }
 
@@ -161,6 +159,7 @@ static void result([[maybe_unused]] const void *model, const void *any_state, in
     to->steps = whole_lane_of(record->steps, lane);
     read_lane(state->start, START_COUNT, lane, to->start);
     read_lane(metrics, sizeof metrics / sizeof(real), lane, to->metrics);
+    to->contact_m[0] = to->contact_m[1] = NAN;
 }
 
 const ad_kernel AD_WIDE(ad_tracking_kernel) = {

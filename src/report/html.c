@@ -30,7 +30,9 @@ static json_t *floats_json(const float *values, size_t count, size_t stride) {
 static json_t *flight_json(const ad_mission *mission, const ad_trace *trace) {
     json_t *columns = json_array();
     for (int i = 0; i < trace->columns; i++) {
-        const size_t rows = i == 0 || mission->trace[i].plot ? trace->rows : 0;
+        const size_t rows =
+            i == 0 || (i < ad_column_count(mission->trace) && mission->trace[i].plot) ? trace->rows
+                                                                                      : 0;
         json_array_append_new(columns, floats_json(trace->values + i, rows, trace->columns));
     }
     return json_pack("{s:I, s:s, s:o, s:o, s:o}", "episode", (json_int_t)trace->episode, "outcome",
