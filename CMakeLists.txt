@@ -66,10 +66,13 @@ include(cmake/matmul.cmake)
 
 file(GLOB assets CONFIGURE_DEPENDS presets/*.yaml models/* src/report/web/* src/files/openfoam/*)
 list(FILTER assets EXCLUDE REGEX "\\.md$")
-find_path(DYGRAPHS dygraph.min.js PATHS /usr/share/javascript/dygraphs)
-aerodock_need(DYGRAPHS libjs-dygraphs)
+find_path(THREE three.min.js PATHS /usr/share/javascript/three)
+aerodock_need(THREE libjs-three)
 aerodock_check_needs()
-aerodock_embed(aerodock_library ${assets} ${DYGRAPHS}/dygraph.min.js ${DYGRAPHS}/dygraph.min.css)
+set(three_additions controls/OrbitControls lines/LineSegmentsGeometry lines/LineGeometry
+  lines/LineMaterial lines/LineSegments2 lines/Line2)
+list(TRANSFORM three_additions REPLACE ".+" "${THREE}/examples/js/\\0.js")
+aerodock_embed(aerodock_library ${assets} ${THREE}/three.min.js ${three_additions})
 
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(aerodock ${command_sources})

@@ -178,12 +178,19 @@ void ad_free_study(ad_study *study) {
     study->variant_count = 0;
 }
 
+bool ad_variant_passes(const ad_study *study, const ad_variant *variant) {
+    for (size_t i = 0; i < study->requirements.count; i++) {
+        if (!variant->verdicts[i].met) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool ad_requirements_met(const ad_study *study) {
     for (int i = 0; i < study->variant_count; i++) {
-        for (size_t k = 0; k < study->requirements.count; k++) {
-            if (!study->variants[i].verdicts[k].met) {
-                return false;
-            }
+        if (!ad_variant_passes(study, &study->variants[i])) {
+            return false;
         }
     }
     return true;

@@ -41,6 +41,7 @@ ad_status ad_check_study(const ad_study *study, ad_error *error);
 ad_status ad_fly_study(ad_study *study, ad_error *error);
 void ad_free_study(ad_study *study);
 
+bool ad_variant_passes(const ad_study *study, const ad_variant *variant);
 bool ad_requirements_met(const ad_study *study);
 
 // The value of a swept key in a variant, and all of them as "KEY=VALUE, ...".

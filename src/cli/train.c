@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "report/json.h"
+#include "report/page.h"
 
 #include <inttypes.h>
 #include <omp.h>
@@ -60,8 +61,8 @@ static void print_outcome(const ad_training_job *job, const ad_training_outcome 
            "Lyapunov function fell after %.1f%% of them.\n",
            stability->rate > 0 ? "holds" : "does not hold", stability->decisions, stability->rate,
            100 * stability->falling);
-    printf("\nPolicy: %s (fly it as guidance.policy)\nCurve:  %s\n", job->paths.policy,
-           job->paths.curve);
+    printf("\nPolicy: %s (fly it as guidance.policy)\nCurve:  %s\nPlots:  %s.curve.html\n",
+           job->paths.policy, job->paths.curve, job->paths.policy);
 }
 
 static ad_status train(const invocation *call, const ad_scenario *scenario, ad_training_job *job,
@@ -75,11 +76,15 @@ static ad_status train(const invocation *call, const ad_scenario *scenario, ad_t
     end_progress();
     note_kept(outcome.kept);
     const double wall_s = omp_get_wtime() - start_s;
-    if (call->json) {
-        return ad_write_json(stdout, outcome_json(job, &outcome, wall_s), error);
+    json_t *result = outcome_json(job, &outcome, wall_s);
+    ad_status status = ad_save_curve_page(job->paths.policy, result, job->replaces, error);
+    if (status == AD_OK && call->json) {
+        status = ad_write_json(stdout, json_incref(result), error);
+    } else if (status == AD_OK) {
+        print_outcome(job, &outcome, wall_s);
     }
-    print_outcome(job, &outcome, wall_s);
-    return AD_OK;
+    json_decref(result);
+    return status;
 }
 
 // Under APF, since the policy that the scenario names may be the one about to be trained.
@@ -129,9 +134,9 @@ const command train_command = {
     .max_operands = 1,
     .details =
         "The scenario's `training` group holds the settings. FILE gets the policy that flew best\n"
-        "on separate validation starts, and FILE.curve.csv the learning curve. After Ctrl-C or a\n"
-        "kill, the same command resumes exactly from FILE.checkpoint; until it finishes,\n"
-        "FILE.so-far is a policy that can be flown.\n\n"
+        "on separate validation starts, FILE.curve.csv the learning curve, and FILE.curve.html\n"
+        "its plots. After Ctrl-C or a kill, the same command resumes exactly from\n"
+        "FILE.checkpoint; until it finishes, FILE.so-far is a policy that can be flown.\n\n"
         "  aerodock train mine.yaml --out mine.safetensors\n"
         "  aerodock run mine.yaml --set guidance.law=prl --set guidance.policy=mine.safetensors\n",
     .run = run,

@@ -8,6 +8,7 @@
 #include "learn/detector_training.h"
 #include "math/random.h"
 #include "report/json.h"
+#include "report/page.h"
 
 #include <math.h>
 #include <omp.h>
@@ -30,6 +31,7 @@ typedef struct job {
     ad_architecture layout; // if there is no start
     ad_photo_set photos;
     json_t *scores;
+    ad_output curve;
 } job;
 
 static ad_status check_request(const request *given, ad_error *error) {
@@ -118,11 +120,6 @@ static void print_scores(json_t *scores) {
 static ad_status report(const request *given, const job *work, int steps, double wall_s,
                         bool as_json, ad_error *error) {
     const ad_detector_info *info = &work->model->info;
-    if (!as_json) {
-        printf("Wrote %s after %d steps in %.0f s.\n", given->out, steps, wall_s);
-        print_scores(work->scores);
-        return AD_OK;
-    }
     json_t *classes = json_array();
     for (int i = 0; i < info->class_count; i++) {
         json_array_append_new(classes, json_string(info->class_names[i]));
@@ -133,7 +130,23 @@ static ad_status report(const request *given, const job *work, int steps, double
                   steps, "seed", (json_int_t)given->seed, "wall_s", ad_json_number(wall_s),
                   "training_images", work->photos.training.count, "unlabelled_images",
                   work->photos.unlabelled, "split", work->photos.split, "scores", work->scores);
-    return ad_write_json(stdout, result, error);
+    ad_status status = ad_save_curve_page(given->out, result, given->force, error);
+    if (status == AD_OK && as_json) {
+        status = ad_write_json(stdout, json_incref(result), error);
+    } else if (status == AD_OK) {
+        printf("Wrote %s after %d steps in %.0f s.\n", given->out, steps, wall_s);
+        print_scores(work->scores);
+        printf("\nPlots: %s.curve.html\n", given->out);
+    }
+    json_decref(result);
+    return status;
+}
+
+static ad_status open_curve(const char *model, ad_output *curve, ad_error *error) {
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s.curve.csv", model) < PATH_MAX
+               ? ad_output_open(curve, path, error)
+               : AD_FAIL(error, AD_BAD_INPUT, "the detector's path is too long");
 }
 
 static void describe_photos(const ad_photo_set *photos) {
@@ -153,6 +166,7 @@ static ad_status run_job(request *given, job *work, bool as_json, ad_error *erro
     if (given->photos.folder) {
         describe_photos(&work->photos);
     }
+    AD_TRY(open_curve(given->out, &work->curve, error));
     const int usual_steps = work->start ? TUNING_STEPS : FRESH_STEPS;
     const ad_detector_training training = {
         .renders = !given->photos.folder || given->built_in_pad,
@@ -161,10 +175,14 @@ static ad_status run_job(request *given, job *work, bool as_json, ad_error *erro
         .rate = work->start ? TUNING_RATE : FRESH_RATE,
         .seed = given->seed,
         .threads = ad_thread_count((int)given->threads),
+        .curve = work->curve.stream,
         .progress = start_progress(),
     };
     AD_TRY(ad_train_detector(work->model, &training, error));
     AD_TRY(ad_save_detector(work->model, given->out, error));
+    char kept[PATH_MAX];
+    AD_TRY(given->force ? AD_OK : ad_keep_earlier(work->curve.path, kept, error));
+    AD_TRY(ad_output_commit(&work->curve, error));
     AD_TRY(score(&training, work, error));
     end_progress();
     return report(given, work, training.steps, omp_get_wtime() - start_s, as_json, error);
@@ -203,6 +221,7 @@ static ad_status train_detector(invocation *call, ad_error *error) {
     free(work.layout.layers);
     ad_free_photos(&work.photos);
     json_decref(work.scores);
+    ad_output_discard(&work.curve);
     return status;
 }
 
@@ -211,7 +230,8 @@ const command train_detector_command = {
     .operands = "",
     .summary = "Train the pad detector on renders, or on YOLO-labelled images of your own pad",
     .details =
-        "Without --data it trains the shipped detector anew, on renders alone.\n\n"
+        "Without --data it trains the shipped detector anew, on renders alone. FILE.curve.csv\n"
+        "gets the loss, and FILE.curve.html its plot.\n\n"
         "Each image in DIR has a .txt file, beside it or under labels/ in place of images/, with\n"
         "a line 'class x y width height' for each object. Folders named val, valid or test are\n"
         "held out; without them, the last clips or the last fifth by name are. The command\n"

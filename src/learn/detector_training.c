@@ -131,6 +131,18 @@ static ad_status update(trainer *t, float done, ad_error *error) {
     return run_jobs(t, update_job, net->layer_count, error);
 }
 
+static void extend_curve(const trainer *t) {
+    enum { MOST_POINTS = 500 };
+    FILE *curve = t->training->curve;
+    const int steps = t->training->steps;
+    if (curve && t->step == 1) {
+        fputs("step,loss\n", curve);
+    }
+    if (curve && (steps - t->step) % (1 + (steps - 1) / MOST_POINTS) == 0) {
+        fprintf(curve, "%d,%.9g\n", t->step, t->smooth_loss);
+    }
+}
+
 static ad_status take_step(trainer *t, ad_error *error) {
     const float done = (t->step - 0.5f) / t->training->steps;
     t->fixed_statistics = done > FIXED_STATISTICS_FROM;
@@ -148,6 +160,7 @@ static ad_status take_step(trainer *t, ad_error *error) {
     }
     AD_TRY(update(t, done, error));
     t->smooth_loss += (loss - t->smooth_loss) / fmin(t->step, 100);
+    extend_curve(t);
     char note[64];
     snprintf(note, sizeof note, "step %d, loss %.2f", t->step, t->smooth_loss);
     return ad_report_progress(&t->training->progress, done, note, error);

@@ -7,6 +7,8 @@
 #include "vision/detector_model.h"
 #include "vision/labelled_image.h"
 
+#include <stdio.h>
+
 enum { AD_DETECTOR_BATCH = 16 }; // mosaics in a step
 
 // Draws the parameters, then copies those of every layer that `start` has in the same shape. A
@@ -20,6 +22,7 @@ typedef struct ad_detector_training {
     float rate; // of learning, at its peak
     uint64_t seed;
     int threads; // from 1
+    FILE *curve; // gets the smoothed loss as CSV, at up to 500 steps; may be nullptr
     ad_progress progress;
 } ad_detector_training;
 

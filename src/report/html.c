@@ -1,14 +1,17 @@
 #include "report/html.h"
 
 #include "campaign/choices.h"
-#include "files/embedded.h"
+#include "campaign/sample.h"
+#include "files/scenario_writer.h"
+#include "mission/scene.h"
 #include "report/json.h"
+#include "report/page.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// Beyond this many variants the report keeps only their summaries, to stay small.
-enum { DETAILED_VARIANTS = 100 };
+// The page puts an episode's index in place of this, in a replay command.
+static const uint64_t any_episode = UINT64_MAX;
 
 static json_t *columns_json(const ad_column *columns) {
     json_t *list = json_array();
@@ -19,52 +22,84 @@ static json_t *columns_json(const ad_column *columns) {
     return list;
 }
 
-static json_t *floats_json(const float *values, size_t count, size_t stride) {
+static json_t *counts_json(const uint32_t *counts, int length) {
     json_t *list = json_array();
-    for (size_t i = 0; i < count; i++) {
-        json_array_append_new(list, ad_json_number(values[i * stride]));
+    for (int i = 0; i < length; i++) {
+        json_array_append_new(list, json_integer(counts[i]));
     }
     return list;
+}
+
+// A row has the outcome, the point of contact, the starts and the metrics.
+static json_t *episodes_json(const ad_mission *mission, const ad_episode *episodes, size_t count) {
+    const int starts = ad_column_count(mission->starts);
+    const int metrics = ad_column_count(mission->metrics);
+    float *rows = calloc(count + 1, (3 + starts + metrics) * sizeof(float));
+    if (!rows) {
+        return nullptr;
+    }
+    json_t *indices = json_array();
+    float *end = rows;
+    for (size_t i = 0; i < count; i++) {
+        const ad_result *result = &episodes[i].result;
+        json_array_append_new(indices, json_sprintf("%llu", (unsigned long long)episodes[i].index));
+        *end++ = (float)result->outcome;
+        end = mempcpy(end, result->contact_m, sizeof result->contact_m);
+        end = mempcpy(end, result->start, starts * sizeof(float));
+        end = mempcpy(end, result->metrics, metrics * sizeof(float));
+    }
+    json_t *packed = ad_packed_floats(rows, end - rows);
+    free(rows);
+    return json_pack("{s:o, s:o}", "indices", indices, "rows", packed);
 }
 
 static json_t *flight_json(const ad_mission *mission, const ad_trace *trace) {
-    json_t *columns = json_array();
-    for (int i = 0; i < trace->columns; i++) {
-        const size_t rows =
-            i == 0 || (i < ad_column_count(mission->trace) && mission->trace[i].plot) ? trace->rows
-                                                                                      : 0;
-        json_array_append_new(columns, floats_json(trace->values + i, rows, trace->columns));
-    }
-    return json_pack("{s:I, s:s, s:o, s:o, s:o}", "episode", (json_int_t)trace->episode, "outcome",
-                     ad_outcome_names[trace->result.outcome], "start",
-                     floats_json(trace->result.start, ad_column_count(mission->starts), 1),
-                     "metrics",
-                     floats_json(trace->result.metrics, ad_column_count(mission->metrics), 1),
-                     "columns", columns);
+    return json_pack("{s:o, s:i, s:i, s:o}", "episode",
+                     episodes_json(mission, &(ad_episode){trace->episode, trace->result}, 1),
+                     "steps", trace->result.steps, "width", trace->columns, "rows",
+                     ad_packed_floats(trace->values, trace->rows * trace->columns));
 }
 
-static json_t *histogram_json(const ad_spread *spread) {
+static json_t *bins_json(const ad_start_bins *bins) {
+    json_t *outcomes = json_array();
+    for (int i = 0; i < AD_START_BINS; i++) {
+        json_array_append_new(outcomes, counts_json(bins->outcomes[i], AD_OUTCOME_COUNT));
+    }
+    return json_pack("{s:o, s:o, s:o}", "low", ad_json_number(bins->low), "high",
+                     ad_json_number(bins->high), "outcomes", outcomes);
+}
+
+static json_t *sample_json(const ad_sample *sample) {
     json_t *bins = json_array();
-    for (int i = 0; i < AD_HISTOGRAM_BINS; i++) {
-        json_array_append_new(bins, json_integer(spread->histogram[i]));
+    for (int i = 0; i < sample->start_count; i++) {
+        json_array_append_new(bins, bins_json(&sample->bins[i]));
     }
-    return json_pack("{s:o, s:I, s:I}", "bins", bins, "min_episode",
-                     (json_int_t)spread->min_episode, "max_episode",
-                     (json_int_t)spread->max_episode);
+    ad_episode worst[AD_OUTCOME_COUNT * AD_WORST_KEPT];
+    ad_episode *end = worst;
+    for (int outcome = 0; outcome < AD_OUTCOME_COUNT; outcome++) {
+        end = mempcpy(end, sample->worst[outcome], sample->worst_count[outcome] * sizeof *end);
+    }
+    return json_pack("{s:I, s:o, s:o, s:o}", "fair_count", (json_int_t)sample->fair_count, "bins",
+                     bins, "episodes",
+                     episodes_json(sample->mission, sample->episodes, sample->count), "worst",
+                     episodes_json(sample->mission, worst, end - worst));
 }
 
-static json_t *failures_json(const ad_summary *summary, const ad_replay *replay, int variant) {
-    json_t *list = json_array();
-    for (int outcome = AD_SUCCESS + 1; outcome < AD_OUTCOME_COUNT; outcome++) {
-        for (uint64_t i = 0; i < summary->outcomes[outcome] && i < AD_LISTED_FAILURES; i++) {
-            const uint64_t episode = summary->examples[outcome][i];
-            json_array_append_new(
-                list, json_pack("{s:I, s:s, s:o}", "episode", (json_int_t)episode, "outcome",
-                                ad_outcome_names[outcome], "replay",
-                                ad_json_text(ad_replay_command(replay, variant, episode).text)));
-        }
+static json_t *scene_json(const ad_scene *scene) {
+    json_t *parts = json_object();
+    for (const ad_scene_part *part = scene->parts; part < scene->parts + scene->part_count;
+         part++) {
+        json_object_set_new(parts, part->name,
+                            ad_packed_floats(scene->values + part->first, part->count));
     }
-    return list;
+    json_t *limits = json_object();
+    for (const ad_limit *limit = scene->limits; limit < scene->limits + scene->limit_count;
+         limit++) {
+        json_object_set_new(
+            limits, limit->column,
+            json_pack("[oo]", ad_json_number(limit->low), ad_json_number(limit->high)));
+    }
+    return json_pack("{s:o, s:o}", "parts", parts, "limits", limits);
 }
 
 static json_t *detail_json(const ad_study *study, const ad_replay *replay, int index) {
@@ -72,69 +107,104 @@ static json_t *detail_json(const ad_study *study, const ad_replay *replay, int i
     const ad_variant *variant = &study->variants[index];
     json_t *histograms = json_array();
     for (int i = 0; mission->metrics[i].name; i++) {
-        json_array_append_new(histograms, histogram_json(&variant->summary.metrics[i]));
+        json_array_append_new(
+            histograms, counts_json(variant->summary.metrics[i].histogram, AD_HISTOGRAM_BINS));
     }
     json_t *flights = json_array();
     for (int i = 0; i < variant->flight_count; i++) {
         json_array_append_new(flights, flight_json(mission, &variant->flights[i]));
     }
-    const bool is_sweep = study->scenario->sweep.count > 0;
-    return json_pack("{s:o, s:o, s:o}", "histograms", histograms, "flights", flights, "failures",
-                     failures_json(&variant->summary, replay, is_sweep ? index : -1));
+    const int number = study->scenario->sweep.count > 0 ? index : -1;
+    return json_pack("{s:o, s:o, s:o, s:o*, s:o*}", "histograms", histograms, "flights", flights,
+                     "replay", ad_json_text(ad_replay_command(replay, number, any_episode).text),
+                     "sample", variant->sample ? sample_json(variant->sample) : nullptr, "scene",
+                     variant->scene ? scene_json(variant->scene) : nullptr);
 }
 
-static json_t *report_json(const ad_study *study, const char *title, const ad_replay *replay) {
-    const ad_mission *mission = study->scenario->mission;
+// Its outcomes; then its interval, whether it met the requirements, and each metric's mean and p95.
+static json_t *brief_json(const ad_study *study, const ad_variant *variant) {
+    const ad_summary *summary = &variant->summary;
+    const int metrics = ad_column_count(study->scenario->mission->metrics);
+    uint32_t outcomes[AD_OUTCOME_COUNT];
+    for (int i = 0; i < AD_OUTCOME_COUNT; i++) {
+        outcomes[i] = (uint32_t)summary->outcomes[i];
+    }
+    float row[3 + 2 * AD_MAX_METRICS] = {(float)summary->success_ci95[0],
+                                         (float)summary->success_ci95[1],
+                                         ad_variant_passes(study, variant)};
+    for (int i = 0; i < metrics; i++) {
+        row[3 + i] = (float)summary->metrics[i].mean;
+        row[3 + metrics + i] = (float)summary->metrics[i].p95;
+    }
+    return json_pack("[oo]", counts_json(outcomes, AD_OUTCOME_COUNT),
+                     ad_packed_floats(row, 3 + 2 * metrics));
+}
+
+static json_t *axes_json(const ad_sweep *sweep) {
+    json_t *axes = json_array();
+    int stride = ad_variant_count(sweep);
+    for (int axis = 0; axis < sweep->count; axis++) {
+        json_t *values = json_array();
+        stride /= sweep->axes[axis].count;
+        for (int i = 0; i < sweep->axes[axis].count; i++) {
+            json_array_append_new(values,
+                                  ad_json_text(ad_swept_label(sweep, axis, i * stride).text));
+        }
+        json_array_append_new(axes,
+                              json_pack("{s:s, s:i, s:o}", "key", sweep->axes[axis].setting.key,
+                                        "stride", stride, "values", values));
+    }
+    return axes;
+}
+
+// A flight on a real autopilot has no settings to show.
+static json_t *scenario_json(const ad_scenario *scenario) {
+    char *text = nullptr;
+    size_t size = 0;
+    FILE *stream = scenario->settings ? open_memstream(&text, &size) : nullptr;
+    if (!stream) {
+        return nullptr;
+    }
+    ad_error unused;
+    const ad_status status = ad_write_scenario(stream, scenario, "As flown.", nullptr, &unused);
+    json_t *yaml = fclose(stream) == 0 && status == AD_OK ? ad_json_text(text) : nullptr;
+    free(text);
+    return yaml;
+}
+
+ad_status ad_write_report(FILE *stream, const ad_study *study, const char *title,
+                          const ad_replay *replay, ad_error *error) {
+    const ad_scenario *scenario = study->scenario;
+    const ad_mission *mission = scenario->mission;
+    json_t *briefs = json_array();
     json_t *variants = json_array();
     json_t *details = json_array();
     for (int i = 0; i < study->variant_count; i++) {
-        json_array_append_new(variants, ad_variant_json(study, i));
-        if (i < DETAILED_VARIANTS) {
+        json_array_append_new(briefs, brief_json(study, &study->variants[i]));
+        if (i == 0 || study->variants[i].sample) {
+            json_array_append_new(variants, ad_variant_json(study, i));
             json_array_append_new(details, detail_json(study, replay, i));
         }
     }
-    char seed[AD_KEY_SIZE]; // as text, since JavaScript rounds large integers
-    snprintf(seed, sizeof seed, "%lld", (long long)study->scenario->seed);
-    return json_pack("{s:o, s:s, s:s, s:o, s:o, s:o, s:o, s:o, s:o}", "title", ad_json_text(title),
-                     "choices", ad_describe_choices(study->scenario).text, "seed", seed, "rerun",
-                     ad_json_text(replay->start.text), "starts", columns_json(mission->starts),
-                     "metrics", columns_json(mission->metrics), "trace",
-                     columns_json(mission->trace), "variants", variants, "details", details);
-}
-
-// No text of a user's can close the script element, since no '<' is left.
-static int write_escaped(const char *text, size_t size, void *stream) {
-    for (size_t i = 0; i < size; i++) {
-        if (text[i] == '<') {
-            fputs("\\u003c", stream);
-        } else {
-            fputc(text[i], stream);
-        }
-    }
-    return 0;
-}
-
-// The page holds {{NAME}} for each embedded file that belongs in it, and {{data}}.
-ad_status ad_write_report(FILE *stream, const ad_study *study, const char *title,
-                          const ad_replay *replay, ad_error *error) {
-    json_t *data = report_json(study, title, replay);
-    if (!data) {
-        return AD_OUT_OF_MEMORY(error);
-    }
-    const char *page = ad_find_embedded("web/report.html")->data;
-    for (const char *mark = strstr(page, "{{"); mark; mark = strstr(page, "{{")) {
-        fwrite(page, 1, mark - page, stream);
-        char name[AD_KEY_SIZE] = "";
-        sscanf(mark, "{{%127[^}]", name);
-        const ad_embedded *file = ad_find_embedded(name);
-        if (file) {
-            fputs(file->data, stream);
-        } else {
-            json_dump_callback(data, write_escaped, stream, JSON_COMPACT | JSON_REAL_PRECISION(7));
-        }
-        page = mark + strlen(name) + strlen("{{}}");
-    }
-    fputs(page, stream);
-    json_decref(data);
-    return AD_OK;
+    // Seeds and episodes are text, since JavaScript rounds large integers.
+    // clang-format off
+    json_t *data = json_pack(
+        "{s:o, s:o, s:o, s:o, s:o, s:o*, s:o, s:o, s:o, s:i, s:i, s:o, s:o, s:o, s:o}",
+        "title", ad_json_text(title),
+        "choices", ad_json_text(ad_describe_choices(scenario).text),
+        "seed", json_sprintf("%lld", (long long)scenario->seed),
+        "any_episode", json_sprintf("%llu", (unsigned long long)any_episode),
+        "rerun", ad_json_text(replay->start.text),
+        "scenario", scenario_json(scenario),
+        "starts", columns_json(mission->starts),
+        "metrics", columns_json(mission->metrics),
+        "trace", columns_json(mission->trace),
+        "cost_metric", mission->cost_metric,
+        "miss_metric", mission->miss_metric,
+        "axes", axes_json(&scenario->sweep),
+        "briefs", briefs,
+        "variants", variants,
+        "details", details);
+    // clang-format on
+    return ad_write_page(stream, "web/report.html", data, error);
 }

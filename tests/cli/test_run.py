@@ -167,6 +167,5 @@ def test_the_report_is_offline_and_keeps_text_as_text(aerodock, tmp_path):
     assert not re.search(r'<(script|link)[^>]*(src|href)="(?!data:)', page)
     data = report_data(tmp_path / "out")
     assert data["title"] == name
-    assert [flight["outcome"] for flight in data["details"][0]["flights"]] == ["success", "timeout"]
     successes = data["variants"][0]["outcomes"]["success"]
-    assert sum(data["details"][0]["histograms"][0]["bins"]) == successes
+    assert sum(data["details"][0]["histograms"][0]) == successes

@@ -97,7 +97,11 @@ def test_training_resumes_exactly_after_ctrl_c_and_after_a_kill(aerodock, tmp_pa
     for suffix in "", ".curve.csv":
         whole = (tmp_path / f"whole{suffix}").read_bytes()
         assert (tmp_path / f"broken{suffix}").read_bytes() == whole
-    assert sorted(path.name for path in tmp_path.glob("broken*")) == ["broken", "broken.curve.csv"]
+    assert sorted(path.name for path in tmp_path.glob("broken*")) == [
+        "broken",
+        "broken.curve.csv",
+        "broken.curve.html",
+    ]
 
 
 def test_the_papers_form_trains_and_an_earlier_policy_is_kept(aerodock, tmp_path):
