@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 AERODOCK = $(BUILD)/aerodock
 PYTHON = $(BUILD)/venv/bin/python
 
-.PHONY: all demo reproduce test test-cfd test-embedded test-install fuzz settings-page install clean
+.PHONY: all demo reproduce test test-browser test-cfd test-embedded test-install fuzz settings-page install clean
 
 all:
 	@scripts/setup build
@@ -30,6 +30,11 @@ test: all
 	@cmake --build $(BUILD)
 	cd $(BUILD) && ctest --parallel $$(nproc) --output-on-failure
 	AERODOCK=$(AERODOCK) $(PYTHON) -m pytest --numprocesses $$(nproc)
+
+test-browser: all
+	@scripts/setup test $(BUILD)/venv
+	@scripts/setup browser $(BUILD)/venv
+	AERODOCK=$(AERODOCK) $(PYTHON) -m pytest tests/cli/report_in_browser.py
 
 test-cfd: all
 	@scripts/setup cfd

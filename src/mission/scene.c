@@ -56,14 +56,14 @@ static void add_recovery_limits(const ad_recovery_model *model, ad_scene *scene)
 void ad_recovery_scene(const void *any_settings, const void *any_model, ad_scene *scene) {
     const ad_recovery_settings *settings = any_settings;
     const ad_recovery_model *model = any_model;
-    const ad_recovery_carrier *carrier = &settings->carrier;
+    const ad_carrier_shape *carrier = &model->realism.wake.airframe;
     const ad_prism *hazard = &model->hazard;
     scene->pose_size = 1 + 3 * model->realism.cable.tow.link_count;
-    ADD(scene, "carrier", carrier->span_m, carrier->length_m, carrier->fuselage_diameter_m);
+    ADD(scene, "carrier", carrier->span_m, carrier->nose_x_m, carrier->tail_x_m,
+        carrier->fuselage_radius_m, carrier->axis_z_m);
     ADD(scene, "motion", model->carrier.speed_mps, model->carrier.turn_rate_radps);
     ADD(scene, "uav", settings->uav.span_m);
     ADD(scene, "drogue", settings->drogue.radius_m);
-    add_numbers(scene, "tow_point", settings->cable.tow_point_m, 3);
     ADD(scene, "contact_radius", model->capture.distance_m);
     ADD(scene, "hazard", hazard->half_width, hazard->curvature);
     for (const ad_prism_run *run = hazard->runs; run < hazard->runs + hazard->run_count; run++) {

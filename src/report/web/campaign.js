@@ -27,7 +27,7 @@ function verdict({ index, outcomes, rate, interval }) {
   const seen = OUTCOMES.map((name, i) => [name, outcomes[i]]).filter(([, episodes]) => episodes);
   return html("div", { class: "card verdict" },
     html("div", {}, html("strong", {}, percent(rate, runs)), " succeeded",
-      html("p", {}, html("b", {}, intervalText(interval)), html("span", { class: "note" }, " with 95% confidence (Clopper-Pearson)")),
+      html("p", {}, html("b", {}, intervalText(interval)), html("span", { class: "note", title: "Clopper-Pearson" }, " with 95% confidence")),
       requirements),
     headlineFigures(summary, detailOf(index)),
     html("div", { class: "outcomes" },
@@ -48,7 +48,7 @@ function episodeDots(episodes, x, y, pick) {
 }
 
 function sampleNote({ sample, episodes }) {
-  if (sample.fair_count === runs) return `A dot for each of the ${count(runs)} episodes.`;
+  if (sample.fair_count === runs) return `From all ${count(runs)} episodes.`;
   const later = episodes.length - sample.fair_count;
   return `Dots are the first ${count(sample.fair_count)} of ${count(runs)} episodes${later ? `, and the next ${counted(later, "failure")}` : ""}.`;
 }
@@ -122,7 +122,7 @@ function sampleSections(detail) {
     layers: episodeDots(detail.episodes, ({ values }) => values[k], ({ values }) => values[COST], pick)
       .map((layer) => ({ ...layer, name: null })) });
   return [
-    section("Scatter", `${sampleNote(detail)} Click one for the command that replays it.`,
+    section("Scatter", `${sampleNote(detail)} Click a dot for the command that replays it.`,
       html("div", { class: "stack" }, grid("halves", contactPlot(detail, pick), explorer(detail, starts, pick)), picked)),
     starts.length > 0 && section("Starts", hasFailures
       ? `The share that failed, of all ${count(runs)} episodes, against each start condition. The most telling comes first.`

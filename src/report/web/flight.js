@@ -12,7 +12,7 @@ function hazardAreas(scene, flight, axis) {
   const obstacles = inGroups(scene.obstacles, 7).map((each) => [0, axis].map((k, which) =>
     circle(1)[which].map((way) => each[k] + way * each[6] + (Math.sign(way) * each[3 + k]) / 2)));
   return [area(corners.map(([x]) => x), corners.map(([, y]) => y), { name: "hazard", colour: LIMIT }),
-    ...obstacles.map(([x, y]) => area(x, y, { name: "obstacle", colour: SERIES[1] }))];
+    ...obstacles.map(([x, y]) => area(x, y, { name: "obstacle", colour: SERIES[5] }))];
 }
 
 // What surrounds a path, seen along y (axis 2 is up) or along z (axis 1 is up).
@@ -29,14 +29,24 @@ function surroundings(scene, flight, axis) {
   return [dots([0], [0], { name: "pad", colour: INK, size: 8 })];
 }
 
+// The carrier, the drogue and what is near them.
+function nearCarrier(scene, { columns }, axis) {
+  const [x, y] = ["x", "xyz"[axis]].map((name) => extent([0], columns[`drogue_${name}_m`]));
+  const room = 1.2 * Math.max(scene.carrier[0], scene.hazard[0]);
+  return [[x[0] - 2 * room, x[1] + room], [y[0] - room, y[1] + room]];
+}
+
 // Each of `flights` has a flight and its line's style.
-const pathPlots = (scene, flights) => [[2, "the side", "Up (m)"], [1, "above", "Left (m)"]].map(([axis, view, up]) => plot({
-  title: `Path from ${view}`, height: 280, isToScale: mission !== "recovery",
-  ...(["tracking", "onboard"].includes(mission) ? { x: { label: "x (m)" }, y: { label: `${"xyz"[axis]} (m)` } }
-    : { x: { label: "Forward (m)" }, y: { label: up } }),
-  layers: [...surroundings(scene, flights[0].flight, axis),
-    ...flights.map(({ flight: { columns }, ...style }) => line(columns.x_m, columns[`${"xyz"[axis]}_m`], style))],
-}));
+const pathPlots = (scene, flights, isClose = false) => [[2, "the side", "Up (m)"], [1, "above", "Left (m)"]].map(([axis, view, up]) => {
+  const labels = ["tracking", "onboard"].includes(mission) ? ["x (m)", `${"xyz"[axis]} (m)`] : ["Forward (m)", up];
+  const ranges = isClose ? nearCarrier(scene, flights[0].flight, axis) : [];
+  return plot({
+    title: `${isClose ? "Final approach" : "Path"} from ${view}`, height: 280, isToScale: isClose || mission !== "recovery",
+    x: { label: labels[0], range: ranges[0] }, y: { label: labels[1], range: ranges[1] },
+    layers: [...surroundings(scene, flights[0].flight, axis),
+      ...flights.map(({ flight: { columns }, ...style }) => line(columns.x_m, columns[`${"xyz"[axis]}_m`], style))],
+  });
+});
 
 function timeSpec(title, columns, detail, flight) {
   const times = flight.columns.t_s;
@@ -104,10 +114,9 @@ const firstFlights = () => data.details.flatMap(({ flights }, index) => flights.
 }]);
 
 function flightName(detail, flight, position) {
-  const isWorst = detail.worst.find(({ outcome }) => outcome === flight.outcome)?.index === flight.index;
-  const role = isAlone || !detail.sample ? "" : position === 0 && isSweep ? "first" : position === 0 && flight.outcome === "success"
-    ? "typical" : isWorst ? "worst" : "";
-  return [tag(flight.outcome, `${role} ${flight.outcome}`.trim()), ` episode ${flight.index}`];
+  const leading = isSweep ? "first, " : flight.outcome === "success" ? "typical " : "worst ";
+  const role = isAlone || !detail.sample ? "" : position === 0 ? leading : "worst ";
+  return [tag(flight.outcome, role + flight.outcome), ` episode ${flight.index}`];
 }
 
 // The sections "Replay" and "Flight".
@@ -125,7 +134,9 @@ function flightSections(detail) {
     plots.replaceChildren();
     fill(plots, {}, [
       note(`Episode ${flight.index}. Click a plot to move the replay there, drag to zoom in, and double-click to zoom out.${thinning}`),
-      grid("halves", pathPlots(detail.scene, [{ flight, name: "UAV" }])), timePlots(detail, flight, clock),
+      grid("halves", (mission === "recovery" ? [false, true] : [false])
+        .map((isClose) => pathPlots(detail.scene, [{ flight, name: "UAV" }], isClose))),
+      timePlots(detail, flight, clock),
       grid("halves", facts("Start", data.starts, flight.values), facts("Result", data.metrics, flight.values.subarray(data.starts.length))),
       !isAlone && html("div", { class: "card" }, command(detail.replay(flight.index)))]);
     clock.seek(clock.end);

@@ -107,8 +107,9 @@ const marks = ({ x = [], y = [], name, colour = LIMIT }) => ({
     .join(""), colour, 1.2, { "stroke-dasharray": "4 4" }),
 });
 
-const whiskers = (x, low, high, colour) => ({
+// `shift` is in pixels, and sets apart those of several lines.
+const whiskers = (x, low, high, colour, shift) => ({
   x, y: [...low, ...high],
   draw: (across, up) => stroke(x.map((at, i) => pathThrough([at, at], [low[i], high[i]], across, up)).join(""),
-    colour, 5, { opacity: 0.3 }),
+    colour, 3, { opacity: 0.4, transform: `translate(${shift})` }),
 });

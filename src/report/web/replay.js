@@ -76,7 +76,7 @@ function setScene(objects) {
 // Keeps `subject` in the frame, from the direction and at the zoom that the user has chosen.
 function aim(subject, width, height) {
   const { camera, controls } = theatre;
-  const fitting = (3.1 * subject.radius) / Math.min(width / height, 1.15);
+  const fitting = (3.5 * subject.radius) / Math.min(width / height, 1.15);
   const offset = camera.position.clone().sub(controls.target).multiplyScalar(fitting / theatre.fitting);
   theatre.fitting = fitting;
   controls.target.copy(subject.center);
@@ -138,12 +138,16 @@ const GAUGES = {
   tracking: { z_m: "Height (m)", error_z_m: "Height error (m)", throttle: "Throttle", disturbance_n: "Disturbance (N)" },
 }[mission] ?? { z_m: "Above the pad (m)", vz_mps: "Climb (m/s)", phase: "Phase", duty: "Duty" };
 
-function gauges(flight, clock) {
-  const shown = data.trace.filter(({ name }) => name in GAUGES);
+// Each of a fleet's UAVs has its phase last in its pose.
+function gauges(scene, flight, clock) {
+  const fleet = scene.pads?.length > 2 ? sequence(scene.pads.length / 2) : [];
+  const shown = Object.keys(GAUGES).flatMap((key) => data.trace.filter(({ name }) => name === key));
   const list = html("dl", { class: "gauges" });
-  clock.addEventListener("tick", () => list.replaceChildren(...shown.map(({ name, help }) => {
-    const value = flight.columns[name][clock.moment.row];
-    return fact(GAUGES[name], namedValues(help)?.[value] ?? (Number.isFinite(value) ? value.toFixed(2) : "–"));
+  clock.addEventListener("tick", () => list.replaceChildren(...shown.flatMap(({ name, help }) => {
+    const [{ row }, names] = [clock.moment, namedValues(help)];
+    const value = flight.columns[name][row];
+    if (name === "phase" && fleet.length > 0) return fleet.map((k) => fact(`UAV ${k + 1}`, names[flight.poses[row][8 * k + 7]]));
+    return fact(GAUGES[name], names?.[value] ?? (Number.isFinite(value) ? value.toFixed(2).replace(/^-(?=0\.00)/, "") : "–"));
   })));
   return list;
 }
@@ -183,7 +187,7 @@ function replay(detail, flight, clock, others) {
     ({ ...other, points: buildStage(other.scene, other.flight).paths[0].points })));
   const key = [...stage.key, ...(detail.scene.obstacles ? [["Obstacles", 0xff9a4d]] : [])];
   const save = () => theatre.canvas.toBlob((blob) => download(blob, `replay of episode ${flight.index}`, "png"));
-  return html("div", { class: "replay" }, html("div", { class: "stage" }, theatre.canvas, gauges(flight, clock),
+  return html("div", { class: "replay" }, html("div", { class: "stage" }, theatre.canvas, gauges(detail.scene, flight, clock),
     html("p", { class: "key" }, [...key, ...others.map(({ name, colour }) => [name, colour])].map(([name, colour]) =>
       html("span", { class: "tag", style: `--outcome: ${new THREE.Color(colour).getStyle()}` }, name)),
     html("span", {}, `${stage.frame}. Drag to turn; click, then scroll to zoom.`))),

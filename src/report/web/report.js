@@ -26,8 +26,9 @@ function showVariant(index) {
     html("button", { click: () => each.scrollIntoView() }, each.getAttribute("aria-label"))));
 }
 
-document.title = `${data.title} · aerodock`;
-fill(page, {}, [header(data.title, [subtitle(), data.choices].filter(Boolean).join(" · ")),
+const [scenarioName, options] = data.title.split(/ (--.*)/s);
+document.title = `${scenarioName} · aerodock`;
+fill(page, {}, [header(scenarioName, options && html("code", {}, options), [subtitle(), data.choices].filter(Boolean).join(" · ")),
   isSweep ? sweepVerdict() : verdict(VARIANTS[0]), contents,
   isSweep && [comparison(showVariant), overlays()], chosenPart, rerun()]);
 showVariant(0);

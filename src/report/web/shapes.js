@@ -34,6 +34,8 @@ function nameTag(words, colour, isBelow = false) {
   pen.fillStyle = new THREE.Color(colour).getStyle();
   pen.font = `600 26px ${FONT}`;
   pen.textAlign = "center";
+  Object.assign(pen, { strokeStyle: new THREE.Color(SKY).getStyle(), lineWidth: 7, lineJoin: "round" });
+  pen.strokeText(words, 128, isBelow ? 118 : 28);
   pen.fillText(words, 128, isBelow ? 118 : 28);
   pen.fillRect(127, isBelow ? 24 : 38, 2, 66);
   const sprite = new THREE.Sprite(new THREE.SpriteMaterial(
@@ -51,18 +53,18 @@ function wing(halfSpan, chord, sides = [-1, 1]) {
   return new THREE.ExtrudeBufferGeometry(shape, { depth: chord / 16, bevelEnabled: false });
 }
 
-// Only its span, length and girth are the scenario's. Its origin is the wing's centre.
-function aeroplane(span, length, diameter, colour, engines = []) {
-  const profile = [[0.1, -0.56], [0.45, -0.42], [1, -0.16], [1, 0.3], [0.85, 0.37], [0.5, 0.42], [0, 0.44]];
+// Its origin is the wing's centre. `axis` is the height of the fuselage's.
+function aeroplane([span, nose, tail, radius, axis], colour, engines = []) {
+  const profile = [[0.1, 0], [0.45, 0.14], [1, 0.4], [1, 0.86], [0.85, 0.93], [0.5, 0.98], [0, 1]];
   const body = new THREE.LatheBufferGeometry(
-    profile.map(([girth, along]) => new THREE.Vector2((girth * diameter) / 2, along * length)), 20);
+    profile.map(([girth, share]) => new THREE.Vector2(girth * radius, tail + share * (nose - tail))), 20);
   const chord = span / 6;
   return group([
-    body.rotateZ(-Math.PI / 2), wing(span / 2, chord),
-    wing(span / 5.5, chord / 1.8).translate(-0.47 * length, 0, 0),
-    wing(span / 5.5, chord / 1.3, [1]).rotateX(Math.PI / 2).translate(-0.44 * length, 0, 0),
-    ...engines.map((at) => disc(diameter / 5.5, chord * 0.6).rotateY(Math.PI / 2)
-      .translate(chord * (0.5 - 1.6 * Math.abs(at)), at * span, -diameter / 6)),
+    body.rotateZ(-Math.PI / 2).translate(0, 0, axis), wing(span / 2, chord),
+    wing(span / 5.5, chord / 1.8).translate(tail + 0.5 * chord, 0, axis),
+    wing(span / 5.5, chord / 1.3, [1]).rotateX(Math.PI / 2).translate(tail + 0.7 * chord, 0, axis),
+    ...engines.map((at) => disc(span / 50, chord * 0.6).rotateY(Math.PI / 2)
+      .translate(chord * (0.5 - 1.6 * Math.abs(at)), at * span, -span / 60)),
   ].map((geometry) => solid(geometry, colour)));
 }
 
@@ -72,7 +74,7 @@ function multirotor(rotors, colour, feet) {
   const [hub, dark] = [vector(0, 0, 0), 0x66758a];
   const arms = inGroups(rotors, 3).flatMap(([x, y, radius]) => [
     rod(hub, vector(x, y, 0), size / 28, dark), solid(disc(size / 13, size / 7).translate(x, y, 0), dark),
-    glass(ring(radius, 1).translate(x, y, size / 13), colour, 0.25),
+    glass(new THREE.CircleBufferGeometry(radius, 32).translate(x, y, size / 13), colour, 0.25),
     glass(ring(radius, 0.05).translate(x, y, size / 13), colour, 0.95),
   ]);
   const legs = feet ? [[1, 1], [1, -1], [-1, 1], [-1, -1]].map(([x, y]) =>
@@ -90,14 +92,19 @@ function deck(radius, padSize, pads, allowed) {
   ]));
 }
 
-// A box grown by a radius: a sphere's eighths, pushed apart.
+// A box grown by a radius: a ball's eighths, pushed apart.
 function obstacle([x, y, z, length, width, height, radius]) {
-  const geometry = new THREE.SphereBufferGeometry(1, 32, 17, 0.01);
-  const points = geometry.attributes.position.array;
-  const size = [length, width, height];
-  points.forEach((value, i) => (points[i] = value * radius + ((value < 0 ? -1 : 1) * size[i % 3]) / 2));
+  const geometry = new THREE.BoxBufferGeometry(1, 1, 1, 11, 11, 11);
+  const points = geometry.attributes.position;
+  for (let i = 0; i < points.count; i++) {
+    const way = vector().fromBufferAttribute(points, i).normalize().toArray();
+    points.setXYZ(i, ...[length, width, height].map((size, k) => way[k] * radius + (Math.sign(way[k]) * size) / 2));
+  }
   const material = new THREE.MeshPhongMaterial({ color: 0xff9a4d, opacity: 0.6, transparent: true, flatShading: true });
-  return new THREE.Mesh(geometry.translate(x, y, z), material);
+  const half = vector(length, width, height).divideScalar(2);
+  // A far wire is thinner than a pixel, so its axis is drawn too.
+  const axis = half.toArray().filter(Boolean).length === 1 ? faintLine([half, half.clone().negate()], 0xff9a4d, 1) : [];
+  return group(new THREE.Mesh(geometry, material), axis).translateX(x).translateY(y).translateZ(z);
 }
 
 // The outline drawn out along y, in pieces short enough to bend along a turning carrier's track.
@@ -120,8 +127,11 @@ function hazardPrism(outline, halfWidth, curvature) {
     const pieces = 1 + Math.floor(Math.abs(b[0] - a[0]) / longest);
     return sequence(pieces + 1, (i) => place(at(a, side).lerp(at(b, side), i / pieces)));
   });
-  return group(glass(new THREE.BufferGeometry().setFromPoints(triangles.flatMap(split)), HAZARD_COLOUR, 0.09),
-    [-1, 1].map((side) => faintLine(edge(side), HAZARD_COLOUR, 0.8)));
+  const ribs = outline.reduce((kept, [x, z]) =>
+    (Math.hypot(x - kept.at(-1)[0], z - kept.at(-1)[1]) > halfWidth / 5 ? [...kept, [x, z]] : kept), [outline[0]]);
+  return group(glass(new THREE.BufferGeometry().setFromPoints(triangles.flatMap(split)), HAZARD_COLOUR, 0.07),
+    [-1, 1].map((side) => faintLine(edge(side), HAZARD_COLOUR, 0.8)),
+    faintLine(ribs.flatMap((corner) => [place(at(corner, -1)), place(at(corner, 1))]), HAZARD_COLOUR, 0.22, THREE.LineSegments));
 }
 
 // A level grid that fades with distance. `follow` keeps it under a point, with its lines in place.

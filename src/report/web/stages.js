@@ -27,15 +27,15 @@ function recoveryStage(scene, flight) {
   const [path, drogues] = [pathOf(flight), pathOf(flight, "drogue_")];
   const attitudes = poses.map(([heading], i) => attitude(
     bank(columns.speed_mps[i], columns.u3_radps[Math.min(i, Math.max(poses.length - 2, 0))]), -columns.gamma_rad[i], heading));
-  const airframe = aeroplane(span, span, span / 8, UAV_COLOURS[0]).translateX(-0.44 * span); // from its nose
+  const airframe = aeroplane([1, 0.44, -0.56, 0.06, 0].map((share) => share * span), UAV_COLOURS[0]).translateX(-0.44 * span); // from its nose
   const uav = group(airframe, nameTag("UAV", UAV_COLOURS[0]));
-  const carrier = group(aeroplane(...scene.carrier, CARRIER_COLOUR, [-0.28, -0.14, 0.14, 0.28]), nameTag("Carrier", CARRIER_COLOUR));
+  const carrier = group(aeroplane(scene.carrier, CARRIER_COLOUR, [-0.28, -0.14, 0.14, 0.28]), nameTag("Carrier", CARRIER_COLOUR));
   carrier.rotation.x = bank(speed, turnRate);
   const basket = new THREE.ConeBufferGeometry(mouth, 1.6 * mouth, 20, 1, true).rotateZ(-Math.PI / 2).translate(0.8 * mouth, 0, 0);
   const drogue = group(solid(basket, DROGUE_COLOUR), nameTag("Drogue", DROGUE_COLOUR, true));
   const links = sequence((poses[0].length - 1) / 3, (k) => poses.map((pose) => vector(...pose.subarray(1 + 3 * k, 4 + 3 * k))));
   const cable = links.length ? boldLine([...links, drogues].map((node) => node[0]), 0xe8edf3, 1.5)
-    : faintLine([vector(...scene.tow_point), drogues[0]], 0xe8edf3, 0.35);
+    : faintLine([vector(0, 0, 0), drogues[0]], 0xe8edf3, 0.35);
   const [floor, depth] = [ground(200), Math.min(extent(columns.z_m)[0], 0) - 300];
   const land = group(floor);
   const pose = (moment) => {
@@ -54,7 +54,7 @@ function recoveryStage(scene, flight) {
   };
   return {
     objects: [carrier, uav, drogue, cable, land, hazardPrism(hazardOutline(scene, flight), ...scene.hazard), ...obstaclesOf(scene)],
-    paths: [{ points: path, colour: UAV_COLOURS[0] }], pose, from: vector(-0.55, -1, 0.32),
+    paths: [{ points: path, colour: UAV_COLOURS[0] }], pose, from: vector(-0.4, -1, -0.1),
     key: [["Wake hazard", HAZARD_COLOUR]], frame: "In the carrier's frame",
   };
 }
@@ -88,7 +88,8 @@ function landingStage(scene, flight) {
   };
   return {
     objects: [carrier, floor, ...fleet.map(({ body }) => body), ...obstaclesOf(scene)],
-    paths: [...fleet, { points: carrierPath, colour: 0x7f8fa3 }], pose, from: vector(0.6, -1, 0.55),
+    paths: [...fleet, { points: carrierPath, colour: 0x7f8fa3 }], pose,
+    from: vector(0.35, -1, 0.42).applyQuaternion(attitude(0, 0, flight.columns.carrier_yaw_rad.at(-1) || 0)),
     key: [["Rotors' keep-out zones", HAZARD_COLOUR], ["Touchdown limit", 0x2fd08f]], frame: "Over the ground",
   };
 }
@@ -104,7 +105,7 @@ function trackingStage(scene, flight) {
   const pose = (moment) => {
     place(uav, path, attitudes, moment);
     target.position.copy(between(wanted, moment));
-    return [sphere(uav.position, 1.5 * reach), sphere(target.position, 12 * reach)];
+    return [sphere(uav.position, 1.5 * reach), sphere(target.position, 6 * reach)];
   };
   return {
     objects: [uav, target, floor, faintLine(wanted, DROGUE_COLOUR, 0.9)],

@@ -58,14 +58,14 @@ function envelopeSpec({ selected, axes: [across, up], measure, choose }) {
   const [bad, good] = measure === MEASURES[0] ? [Math.min(least, 90), 100] : /clearance/.test(measure.name) ? [least, most] : [most, least];
   const shade = (value) => (Number.isFinite(value) ? mapColour(bad === good ? 1 : (value - bad) / (good - bad)) : { colour: GRID, ink: INK });
   const cell = ({ places }) => ({ x: [places[across] - 0.5, places[across] + 0.5], y: [places[up] - 0.495, places[up] + 0.495] });
-  const { x, y } = cell(VARIANTS[selected]);
+  const [x, y] = [across, up].map((axis) => [-0.44, 0.44].map((side) => VARIANTS[selected].places[axis] + side));
   return {
     title: `Envelope: ${measure.name}`, height: 360,
     x: { label: data.axes[across].key, names: data.axes[across].values }, y: { label: data.axes[up].key, names: data.axes[up].values },
     layers: [boxes(variants.map((variant) => ({ ...cell(variant), ...shade(measure.of(variant)), label: measure.text(variant),
       words: describeVariant(variant, measure), pick: () => choose(variant.index) }))),
     ...sequence(5, (i) => bad + ((good - bad) * i) / 4).map((value) => boxes([], { name: figure(value, 3), ...shade(value) })),
-    area([x[0], x[1], x[1], x[0]], [y[0], y[0], y[1], y[1]], { name: "shown below", colour: INK, fill: 0 })],
+    area([x[0], x[1], x[1], x[0]], [y[0], y[0], y[1], y[1]], { colour: shade(measure.of(VARIANTS[selected])).ink, fill: 0 })],
   };
 }
 
@@ -83,7 +83,7 @@ function trendSpec({ selected, axes: [across, other], measure, choose }) {
       const variants = unsorted.toSorted((a, b) => at(a) - at(b));
       const [x, y, style] = [variants.map(at), variants.map(measure.of), seriesStyle(i)];
       const ends = [0, 1].map((end) => variants.map(({ interval }) => 100 * interval[end]));
-      return [...(measure === MEASURES[0] ? [whiskers(x, ...ends, style.colour)] : []),
+      return [...(measure === MEASURES[0] ? [whiskers(x, ...ends, style.colour, 4 * (i - (series.size - 1) / 2))] : []),
         line(x, y, { ...style, name: value !== undefined && `${data.axes[other].key} = ${value}` }),
         dots(x, y, { ...style, size: 7, describe: (k) => describeVariant(variants[k], measure), pick: (k) => choose(variants[k].index) })];
     }),
