@@ -37,7 +37,7 @@ ad_status ad_open_exhibit(const ad_study *study, const ad_scenario *prepared, ui
 // First a typical success, or in a sweep the first episode, which every variant starts alike. Then
 // the worst of each outcome, gravest first.
 static int choose_flights(const ad_variant *variant, bool is_sweep, int most,
-                          const ad_episode *chosen[AD_MAX_FLIGHTS]) {
+                          const ad_episode *chosen[AD_KEPT_FLIGHTS]) {
     static const ad_outcome gravest[] = {AD_BREACH, AD_DIVERGED, AD_MISSED, AD_TIMEOUT, AD_SUCCESS};
     const ad_sample *sample = variant->sample;
     const double median_cost = variant->summary.metrics[sample->mission->cost_metric].p50;
@@ -61,8 +61,9 @@ ad_status ad_keep_flights(const ad_study *study, const ad_campaign *campaign, ad
     const ad_mission *mission = campaign->mission;
     const int replayed = MIN(ad_variant_count(&study->scenario->sweep), REPLAYED_VARIANTS);
     const bool is_costly = replayed > 1 || ad_solo_flight_of(mission, campaign->model);
-    const ad_episode *chosen[AD_MAX_FLIGHTS];
-    const int count = choose_flights(variant, replayed > 1, is_costly ? 2 : AD_MAX_FLIGHTS, chosen);
+    const ad_episode *chosen[AD_KEPT_FLIGHTS];
+    const int count =
+        choose_flights(variant, replayed > 1, is_costly ? 2 : AD_KEPT_FLIGHTS, chosen);
     const int columns = ad_column_count(mission->trace) + variant->scene->pose_size;
     const int rows = MIN(campaign->runs == 1 ? FLIGHT_ROWS_ALONE : FLIGHT_ROWS,
                          FLIGHT_NUMBERS_IN_ALL / (replayed * MAX(count, 1) * columns));

@@ -7,7 +7,7 @@
 #include "campaign/trace.h"
 #include "files/scenario.h"
 
-enum { AD_MAX_REQUIREMENTS = 32, AD_MAX_FLIGHTS = AD_OUTCOME_COUNT + 1 };
+enum { AD_MAX_REQUIREMENTS = 32, AD_KEPT_FLIGHTS = AD_OUTCOME_COUNT + 1 };
 
 typedef struct ad_variant {
     ad_summary summary;
@@ -15,7 +15,7 @@ typedef struct ad_variant {
     // For the report, in the first variants of a study that keeps flights:
     struct ad_sample *sample;
     ad_scene *scene;
-    ad_trace flights[AD_MAX_FLIGHTS]; // thinned, with their poses
+    ad_trace flights[AD_KEPT_FLIGHTS]; // thinned, with their poses
     int flight_count;
 } ad_variant;
 
