@@ -66,10 +66,10 @@ def add_hazard(page: Page) -> Summary:
     page.image(
         "wake/hazard.svg",
         "For figures 6 and 7: the paper's carrier in aerodock's wake model, not in CFD. The "
-        "boundary that it gives stays open aft. `aerodock cfd` solves the flow in minutes.",
+        "boundary that it gives stays open aft. aerodock cfd solves the flow in minutes.",
     )
     outline = page.record("outline", "hazard.json", "hazard", "recovery-straight")
-    page.image("outline/hazard.svg", "Figure 8: the paper's boundary, which the runs below use.")
+    page.image("outline/hazard.svg", "Figure 8: the paper's boundary, which the recoveries here use.")
     return outline
 
 
@@ -93,7 +93,7 @@ def add_hyperparameters(page: Page) -> None:
             ],
         ],
     )
-    page.text("PRL below is the shipped policy: nothing is trained for this page.")
+    page.text("PRL on this page is the shipped policy: nothing is trained anew.")
 
 
 def add_table(page: Page, case: Case, runs: int) -> list[Summary]:
@@ -121,8 +121,8 @@ def add_table(page: Page, case: Case, runs: int) -> list[Summary]:
     )
     page.text(
         "aerodock's errors are sizes, averaged over the successes at the first step within 0.3 m "
-        "and 0.1 m/s; the paper's have signs. Its APF has gains tuned for this case, which is why "
-        "it succeeds far more often than the paper's."
+        "and 0.1 m/s; the paper's have signs. Its APF has gains tuned for this case; the "
+        "paper does not state those of its own."
     )
     return ours
 
@@ -144,6 +144,7 @@ def trajectories(case: Case, traces: list[Table]) -> Figure:
     figure = Figure(figsize=(7, 4.8))
     axes = figure.add_subplot(projection="3d", xlabel="x, m", ylabel="y, m", zlabel="z, m")
     axes.plot(*over_the_ground(case, max(traces, key=len), "drogue_"), "k--", label="drogue")
+    axes.yaxis.labelpad = 12
     for (law, colour), trace in zip(LAWS.items(), traces, strict=True):
         path = over_the_ground(case, trace)
         axes.plot(*path, color=colour, label=law, marker="o", markevery=[-1])
@@ -219,8 +220,9 @@ def add_breach(page: Page, results: list[list[Summary]], outline: Summary) -> No
         "recovery-14",
         figure,
         f"Figure 14: episode {episode} of {case.preset}, from the side; the hazard reaches "
-        f"{outline['half_width_m']:g} m each way, and a flight ends at a breach. In tables 2 and 3 "
-        f"together, PRL breached {counts[0]} times and APF {counts[1]} times.",
+        f"{outline['half_width_m']:g} m each way, so a path may pass beside it. A flight ends "
+        f"at a breach. In tables 2 and 3 together, PRL breached {counts[0]} times and APF "
+        f"{counts[1]} times.",
     )
 
 
