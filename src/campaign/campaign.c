@@ -168,8 +168,9 @@ ad_status ad_fly_campaign(const ad_campaign *campaign, ad_summary *summary, ad_e
     }
     const int lanes = ad_solo_flight_of(campaign->mission, campaign->model) ? 1 : campaign->lanes;
     AD_TRY(ad_choose_kernel(campaign->mission, lanes, &shared.kernel, error));
-    const int threads = campaign->crew ? 1 : ad_thread_count(campaign->threads);
-    shared.threads = (int)MIN((uint64_t)threads, howmany(campaign->runs, shared.kernel->lanes));
+    // Beside a crew, these threads only turn its results into rows.
+    shared.threads = (int)MIN((uint64_t)ad_thread_count(campaign->threads),
+                              howmany(campaign->runs, shared.kernel->lanes));
     AD_TRY(ad_start_tally(&shared.tally, campaign->mission, campaign->runs, summary, error));
     shared.tally.sample = campaign->sample;
     omp_init_lock(&shared.lock);

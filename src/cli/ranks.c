@@ -57,7 +57,7 @@ static ad_status join(ad_ranks *ranks, int launched, ad_error *error) {
     char path[PATH_MAX];
     AD_TRY(find_module(path, launched, error));
     void *module = dlopen(path, RTLD_NOW | RTLD_GLOBAL); // MPI's own plugins need its symbols
-    typeof(aerodock_join_mpi) *join_mpi = module ? dlsym(module, "aerodock_join_mpi") : nullptr;
+    mpi_joiner *join_mpi = module ? dlsym(module, "aerodock_join_mpi") : nullptr;
     if (!join_mpi) {
         return AD_FAIL(error, AD_FAILED, "cannot load MPI: %s", dlerror());
     }

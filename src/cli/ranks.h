@@ -10,6 +10,7 @@
 ad_status run_on_ranks(invocation *call, ad_error *error);
 
 // What the MPI module exports. False if MPI cannot serve several threads.
-bool aerodock_join_mpi(ad_ranks *ranks);
+typedef bool mpi_joiner(ad_ranks *ranks);
+mpi_joiner aerodock_join_mpi;
 
 #endif

@@ -132,7 +132,8 @@ static ad_status move_into_place(const ad_study *study, ad_results *results, con
 ad_status ad_record_study(ad_study *study, ad_results *results, ad_error *error) {
     const char *folder = results->replay.folder;
     struct stat existing;
-    if (!*folder || (stat(folder, &existing) == 0 && !S_ISDIR(existing.st_mode))) {
+    if (!*folder ||
+        (stat(folder, &existing) == 0 ? !S_ISDIR(existing.st_mode) : errno == ENOTDIR)) {
         return AD_FAIL(error, AD_BAD_INPUT, "'%s' is not a folder", folder);
     }
     ad_unfinished unfinished;

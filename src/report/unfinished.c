@@ -58,8 +58,10 @@ static void remove_files(const char *folder, const char *pattern) {
         return;
     }
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-        if (fnmatch(pattern, entry->d_name, FNM_PERIOD) == 0) {
-            unlinkat(dirfd(listing), entry->d_name, 0);
+        char path[PATH_MAX];
+        if (fnmatch(pattern, entry->d_name, FNM_PERIOD) == 0 &&
+            ad_join_path(path, folder, entry->d_name, &(ad_error){}) == AD_OK) {
+            unlink(path);
         }
     }
     closedir(listing);

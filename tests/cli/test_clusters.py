@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import json
 import os
+import resource
 import shutil
 import subprocess
 import time
@@ -173,6 +174,18 @@ def test_only_the_same_settings_files_and_build_resume(aerodock, tmp_path):
     aerodock("run", unfinished / "scenario.yaml", "--out", out)  # names its own copy of the policy
     assert resumed(out) > 0
     assert not unfinished.exists()
+
+
+def test_a_full_disk_keeps_the_episodes_flown(aerodock, tmp_path, reference):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
+
+    failed = aerodock("run", *SWEEP, "--out", ".", status=1, preexec_fn=limit_file_size)
+    assert "the same command resumes" in failed.stderr
+    assert {path.name for path in tmp_path.glob("*/*")} == {"checkpoint", "scenario.yaml"}
+    aerodock("run", *SWEEP, "--out", ".")
+    assert 0 < resumed(tmp_path) < TOTAL
+    assert_same(tmp_path, reference)
 
 
 @pytest.mark.slow

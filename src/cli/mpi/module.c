@@ -10,31 +10,30 @@
 enum { FIRST_NAP_US = 10, LONGEST_NAP_US = 1000 };
 
 // MPI's own waits spin, which would take a core from the threads that fly.
-static int finish(MPI_Request *request) {
-    MPI_Status status;
+static void sleep_until_done(MPI_Request request) {
     int done = 0;
-    for (int nap_us = FIRST_NAP_US;; nap_us = MIN(nap_us + nap_us / 4, LONGEST_NAP_US)) {
-        MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE);
-        if (done) {
-            break;
-        }
+    MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE);
+    for (int nap_us = FIRST_NAP_US; !done; nap_us = MIN(nap_us + nap_us / 4, LONGEST_NAP_US)) {
         usleep(nap_us);
+        MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE);
     }
-    MPI_Wait(request, &status);
-    return status.MPI_SOURCE;
 }
 
 static void send_to(int to, const void *data, size_t size) {
     MPI_Request request;
     MPI_Isend(data, (int)size, MPI_BYTE, to, 0, MPI_COMM_WORLD, &request);
-    finish(&request);
+    sleep_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 static int receive_from(int from, void *data, size_t size) {
     MPI_Request request;
     MPI_Irecv(data, (int)size, MPI_BYTE, from == AD_ANY_RANK ? MPI_ANY_SOURCE : from, 0,
               MPI_COMM_WORLD, &request);
-    return finish(&request);
+    sleep_until_done(request);
+    MPI_Status status;
+    MPI_Wait(&request, &status);
+    return status.MPI_SOURCE;
 }
 
 static void leave(void) {
