@@ -69,7 +69,9 @@ def add_hazard(page: Page) -> Summary:
         "boundary that it gives stays open aft. aerodock cfd solves the flow in minutes.",
     )
     outline = page.record("outline", "hazard.json", "hazard", "recovery-straight")
-    page.image("outline/hazard.svg", "Figure 8: the paper's boundary, which the recoveries here use.")
+    page.image(
+        "outline/hazard.svg", "Figure 8: the paper's boundary, which the recoveries here use."
+    )
     return outline
 
 

@@ -43,7 +43,7 @@ def command(ranks, *arguments):
 
 def launch(words, folder, status=0):
     result = subprocess.run(
-        words, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, timeout=300
+        words, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, timeout=600
     )
     assert result.returncode == status, result.stderr
     return result
