@@ -70,7 +70,7 @@ def scrub(page, share):
     slider = page.get_by_role("slider", name="Time")
     box = slider.bounding_box()
     slider.click(position={"x": 1 + share * (box["width"] - 2), "y": box["height"] / 2})
-    time = slider.evaluate("(slider) => String(slider.valueAsNumber)")
+    time = page.locator(".transport output").inner_text().removesuffix(" s")
     expect(page.locator(".stage canvas")).to_have_attribute("data-time", time)
     return float(time)
 
@@ -126,7 +126,7 @@ def test_a_failure_replays_to_the_state_in_its_row_and_its_command_works(aerodoc
     assert gauge(page, "To the drogue") > 100
     page.get_by_label("Speed", exact=True).select_option("16×")  # noqa: RUF001
     page.get_by_role("button", name="Play", exact=True).click()
-    expect(page.locator(".stage canvas")).to_have_attribute("data-time", "32")
+    expect(page.locator(".stage canvas")).to_have_attribute("data-time", "32.00")
     assert gauge(page, "To the drogue") == pytest.approx(float(worst["position_error_m"]), abs=0.01)
     command = page.get_by_role("region", name="Worst episodes").locator("code").first.inner_text()
     again = aerodock.json(*shlex.split(command)[1:])

@@ -114,7 +114,7 @@ const firstFlights = () => data.details.flatMap(({ flights }, index) => flights.
 }]);
 
 function flightName(detail, flight, position) {
-  const leading = isSweep ? "first, " : flight.outcome === "success" ? "typical " : "worst ";
+  const leading = VARIANTS.length > 1 ? "" : flight.outcome === "success" ? "typical " : "worst ";
   const role = isAlone || !detail.sample ? "" : position === 0 ? leading : "worst ";
   return [tag(flight.outcome, role + flight.outcome), ` episode ${flight.index}`];
 }

@@ -114,7 +114,7 @@ function present(stage, clock, others) {
     const spheres = stage.pose(clock.moment);
     trails.forEach(({ show }) => show(clock.moment));
     render([enclosing(spheres), exists(spheres[0].center) ? spheres[0] : everything, everything][view]);
-    theatre.canvas.dataset.time = clock.time;
+    theatre.canvas.dataset.time = clock.time.toFixed(2); // for tests to wait on
   };
   const look = (chosen) => {
     view = chosen;

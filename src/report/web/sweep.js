@@ -146,6 +146,7 @@ function comparison(choose) {
   };
   redraw({});
   const held = data.axes.length > 2 ? " The plots hold the other keys at its values." : "";
-  return section("Variants", `All met the same random draws. Click one to see it in full below.${held}`,
+  const part = VARIANTS.length > LISTED_VARIANTS ? ` The table lists the ${LISTED_VARIANTS} around it.` : "";
+  return section("Variants", `All met the same random draws. Click one to see it in full below.${held}${part}`,
     html("div", { class: "stack" }, data.axes.length > 1 && keys, grid("halves", cards), list));
 }
