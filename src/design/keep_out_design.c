@@ -243,6 +243,19 @@ static void route_round_hazard(const ad_zones_brief *brief, vec3 drogue, ad_zone
     }
 }
 
+static ad_route_box box_about_all(const ad_zones *keep_out) {
+    ad_route_box whole = keep_out->boxes[0];
+    for (int i = 1; i < keep_out->count; i++) {
+        const ad_route_box *box = &keep_out->boxes[i];
+        for (int axis = 0; axis < 3; axis++) {
+            whole.low_m[axis] = fminf(whole.low_m[axis], box->low_m[axis]);
+            whole.high_m[axis] = fmaxf(whole.high_m[axis], box->high_m[axis]);
+        }
+        whole.berth_m = fmaxf(whole.berth_m, box->berth_m);
+    }
+    return whole;
+}
+
 bool ad_design_zones(const ad_zones_brief *brief, ad_zones *keep_out) {
     const vec3 drogue = vec3_splat(brief->drogue_m);
     const vec3 in_wake = straightened(drogue, brief->hazard->curvature);
@@ -260,5 +273,6 @@ bool ad_design_zones(const ad_zones_brief *brief, ad_zones *keep_out) {
             brief->margin_m, straightened(drogue, brief->track_curvature),
             scale(offset, 1 - radius_m / norm(offset)));
     }
+    keep_out->whole = box_about_all(keep_out);
     return open_pocket(brief, in_wake, &keep_out->zones[0]);
 }

@@ -42,6 +42,7 @@ typedef struct ad_zones {
     int count;
     ad_convex_zone zones[AD_MAX_ZONES];
     ad_route_box boxes[AD_MAX_ZONES];
+    ad_route_box whole; // about all of those
     // The hazard's box stops short of the drogue's level. Away from the drogue the hazard may reach
     // past that level, so there the box's face and the route dip together.
     float drogue_x_m, outwards; // -1 if the drogue is under the hazard, 1 if it is over it

@@ -8,10 +8,11 @@
 #include "flight/relative_motion.h"
 #include "flight/route.h"
 
-enum { AD_PLAN_NODES = 12 };
+enum { AD_PLAN_NODES = 12, AD_PARKED_PERIODS = 50 };
 
 #define AD_STEEPEST_CUT_RAD 1.5f // across the carrier's track
 #define AD_LINGERING_RAD 0.3f    // of the carrier's turn
+#define AD_PARKED_REACH_S 0.15f  // of its flight: a parked UAV may swing this far
 
 typedef struct ad_min_time {
     float period_s;
@@ -21,6 +22,9 @@ typedef struct ad_min_time {
 // For the speed, the heading and the climb angle, which serve x, y and z. It starts zeroed.
 typedef struct flight_plan {
     real cruise[3], deadline[3];
+    vec3 parking;
+    whole parked;    // periods near there, with a zone in the way
+    mask going_wide; // round all of the zones at once
 } flight_plan;
 
 // Along the carrier's track.
@@ -94,6 +98,20 @@ static inline void set_distances(plan_problem *problem, const flight_plan *plan,
     problem->channels[2].distance = area[2] + (way->legs[2].aim - place.z) * per_speed;
 }
 
+// Boxes that overlap can each send the UAV into the other, and so park it between them.
+static inline void watch_for_parking(const ad_zones *keep_out, const plan_problem *problem,
+                                     mask blocked, mask lanes, flight_plan *plan) {
+    const real reach = AD_PARKED_REACH_S * problem->end_speed;
+    const mask parked =
+        blocked & none_of(plan->going_wide) & (norm(sub(problem->position, plan->parking)) < reach);
+    plan->parking = pick_vec3(lanes & none_of(parked), problem->position, plan->parking);
+    plan->parked =
+        pick_whole(lanes, pick_whole(parked, plan->parked + 1, splat_whole(0)), plan->parked);
+    const mask wide = (plan->going_wide | (plan->parked >= (int)AD_PARKED_PERIODS)) &
+                      (beyond_all(keep_out, problem->position.z) < 0.0f);
+    plan->going_wide = pick_whole(lanes, wide, plan->going_wide);
+}
+
 static inline route route_for(const ad_zones *keep_out, const plan_problem *problem,
                               const flight_plan *plan) {
     const real position[3] = {problem->position.x, problem->position.y, problem->position.z};
@@ -105,7 +123,11 @@ static inline route route_for(const ad_zones *keep_out, const plan_problem *prob
         triad[i] = (route_axis){position[i], velocity[i], per_unit * problem->channels[i].rate,
                                 per_unit * absolute(plan->cruise[i]), plan->deadline[i]};
     }
-    return find_route(keep_out, triad, problem->goal);
+    route way = find_route(keep_out, triad, problem->goal);
+    if (any(plan->going_wide)) {
+        route_round_all(keep_out, triad, problem->goal, plan->going_wide, &way);
+    }
+    return way;
 }
 
 // Returns the rate at which each channel should change for the next period. The plan moves only
@@ -158,6 +180,9 @@ decide_min_time(const ad_min_time *law, const ad_pursuit *pursuit, const ad_zone
     }
     plan_problem problem = pose_problem(law, pursuit, &motion, goal);
     const route way = route_for(keep_out, &problem, plan);
+    if (keep_out->count > 1) {
+        watch_for_parking(keep_out, &problem, way.blocked, lanes, plan);
+    }
     set_distances(&problem, plan, &way);
     real rates[3];
     solve_channels(law, &problem, &way, lanes, plan, rates);

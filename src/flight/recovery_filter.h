@@ -10,6 +10,10 @@
 // A better proof is sought once a command would use up the room within this time.
 #define AD_FORESIGHT_S 0.3f
 
+// Among several zones, stops count on this much of what they would alone. The rest is for corners
+// of three walls, and for a wedge whose walls are not equally near.
+#define AD_CROWDED_SHARE 0.8f
+
 enum { AD_GUARD_ROUNDS = 3 };
 
 typedef struct zone_proof {
@@ -61,10 +65,10 @@ AD_INLINE stop_barrier barrier_of(const ad_convex_zone *zone, const zone_proof *
                           pick_vec3(proof->in_pocket, by_pocket.gain, by_wall.gain)};
 }
 
-__attribute__((noinline, unused)) static void
-improve_proof(const ad_convex_zone *zone, const neighbours *others, const ad_pursuit *pursuit,
-              const relative_motion *motion, mask lanes, zone_proof *proof) {
-    const authority can = authority_of(pursuit, motion);
+__attribute__((noinline, unused)) static void improve_proof(const ad_convex_zone *zone,
+                                                            const neighbours *others, authority can,
+                                                            const relative_motion *motion,
+                                                            mask lanes, zone_proof *proof) {
     const real by_wall = improve_wall(zone, others, can, motion, lanes, &proof->wall);
     if (zone->pocket_radius_m > 0) {
         const real inside = zone->pocket_radius_m - norm(to_pocket(zone, motion->position));
@@ -163,7 +167,9 @@ static inline stop_barrier wedge_of(const zone_proof *proof, neighbour other, au
 AD_INLINE mask guard_zone(const ad_convex_zone *zone, int index, const neighbours *others,
                           const ad_pursuit *pursuit, const relative_motion *motion, mask may_search,
                           zone_proof *proof, control_box *controls) {
-    const authority can = authority_of(pursuit, motion);
+    const authority alone = authority_of(pursuit, motion);
+    const float share = others->count > 0 ? AD_CROWDED_SHARE : 1;
+    const authority can = {share * alone.along, share * alone.up, share * alone.left};
     stop_barrier bar = barrier_of(zone, proof, can, motion);
     mask cramped = is_cramped(bar.room, room_rate(bar, motion, controls));
     for (int i = 0; i < others->count && any(may_search); i++) {
@@ -171,7 +177,7 @@ AD_INLINE mask guard_zone(const ad_convex_zone *zone, int index, const neighbour
         cramped |= is_cramped(wedge.room, room_rate(wedge, motion, controls));
     }
     if (any(may_search & cramped)) {
-        improve_proof(zone, others, pursuit, motion, may_search & cramped, proof);
+        improve_proof(zone, others, can, motion, may_search & cramped, proof);
         bar = barrier_of(zone, proof, can, motion);
     }
     mask acted = splat_mask(false);

@@ -160,6 +160,30 @@ AD_INLINE real dip_at(const ad_zones *keep_out, real x) {
                    lesser(-ahead * keep_out->aft.slope, splat(keep_out->aft.most_m)));
 }
 
+// How far a height is beyond all of the boxes, on the drogue's side of the hazard.
+AD_INLINE real beyond_all(const ad_zones *keep_out, real z) {
+    return keep_out->outwards < 0 ? keep_out->whole.low_m[2] - z : z - keep_out->whole.high_m[2];
+}
+
+// In `lanes`, replaces the route by one round all of the boxes at once, to that side of them.
+static inline void route_round_all(const ad_zones *keep_out, const route_axis moves[3], vec3 goal,
+                                   mask lanes, route *way) {
+    const ad_route_box *box = &keep_out->whole;
+    const real low[3] = {splat(box->low_m[0]), splat(box->low_m[1]), splat(box->low_m[2])};
+    const real high[3] = {splat(box->high_m[0]), splat(box->high_m[1]), splat(box->high_m[2])};
+    const real level =
+        goal.z + keep_out->outwards * (2 * box->berth_m - beyond_all(keep_out, goal.z));
+    route wide = {.legs = {{.aim = goal.x}, {.aim = goal.y}, {.aim = level}}};
+    route_round_box(moves, low, high, splat(box->berth_m), &wide);
+    for (int axis = 0; axis < 3; axis++) {
+        route_leg *leg = &way->legs[axis];
+        *leg = (route_leg){pick(lanes, wide.legs[axis].aim, leg->aim),
+                           pick(lanes, wide.legs[axis].lead_s, leg->lead_s),
+                           pick(lanes, wide.legs[axis].spare_s, leg->spare_s)};
+    }
+    way->blocked |= lanes;
+}
+
 static inline route find_route(const ad_zones *keep_out, const route_axis moves[3], vec3 goal) {
     const real stop_x = moves[0].position + 0.5f * moves[0].velocity * absolute(moves[0].velocity) /
                                                 moves[0].acceleration;

@@ -78,16 +78,20 @@ typedef struct neighbours {
     neighbour walls[AD_MAX_ZONES - 1];
 } neighbours;
 
-// Two walls that face each other form a wedge, in which braking for one drives the UAV at the
-// other. It has to be able to stop short of their edge too, so a third wall lies across that.
+// Where braking for one wall drives the UAV at another, the two form a wedge. It has to be able to
+// stop short of their edge too, so a third wall lies across that. Angles are judged with each axis
+// weighted by its control, since the stronger ones do most of the braking.
 static inline stop_barrier wedge_barrier(authority can, const relative_motion *motion, vec3 normal,
                                          real offset, const neighbour *other) {
-    const real facing = dot(normal, other->normal);
-    const mask wedged = other->holds & (facing < 0.0f) & (facing > -0.99999f);
-    const vec3 across = pick_vec3(wedged, add(normal, other->normal), normal);
+    const vec3 strength = {can.along, can.left, can.up};
+    const vec3 own = per_axis(normal, strength), theirs = per_axis(other->normal, strength);
+    const real weight = root(dot(own, own) / dot(theirs, theirs));
+    const mask wedged =
+        other->holds & (dot(own, theirs) < 0.0f) & (dot(normal, other->normal) > -0.99999f);
+    const vec3 across = pick_vec3(wedged, add_scaled(normal, other->normal, weight), normal);
     const real unit = 1.0f / norm(across);
     return wall_barrier(can, motion, scale(across, unit),
-                        pick(wedged, (offset + other->offset) * unit, splat(-1e9f)));
+                        pick(wedged, (offset + weight * other->offset) * unit, splat(-1e9f)));
 }
 
 typedef struct wall_search {

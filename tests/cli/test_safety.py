@@ -30,6 +30,13 @@ obstacles:
   - {centre_m: [-15, -60, -15], size_m: [30, 30, 8], radius_m: 5}
   - {centre_m: [-15, 0, -60], radius_m: 25}
 """
+OVERLAPPING = """
+base: recovery-wide
+start: {min_clearance_m: 500}
+obstacles:
+  - {centre_m: [9, 52, 30], size_m: [30, 60, 30], radius_m: 15}
+  - {centre_m: [-147, -20, -23], size_m: [60, 60, 60], radius_m: 5}
+"""
 WIDE = "base: recovery-wide\n"
 OPEN = WIDE + "hazard: {model: computed}\nstart: {min_clearance_m: 300}\n"
 CASES = {
@@ -38,6 +45,7 @@ CASES = {
     "turning": OPEN + "carrier: {turn_radius_m: -4000}\n",
     "small": SMALL,
     "crowded": CROWDED,
+    "overlapping": OVERLAPPING,
     "lagging": WIDE + "uav: {control_lag_s: 1}\nsensor: {carrier_error_m: 1}\n",
     "drogue over": WIDE + "drogue: {position_m: [-40, 0, 20]}\n",
     "drogue beside": WIDE + "drogue: {position_m: [-40, 36, 0]}\n",
@@ -88,6 +96,12 @@ def test_a_law_that_rams_the_zones_gets_in_only_without_the_filter(aerodock, cas
 @pytest.mark.parametrize(("law", "runs"), [("min-time", 200), ("prl", 200), ("ram", 32)])
 def test_braking_for_one_zone_does_not_drive_it_into_another(aerodock, law, runs):
     assert fly(aerodock, HEMMED_IN, f"guidance.law={law}", runs=runs)["outcomes"]["breach"] == 0
+
+
+def test_min_time_does_not_park_between_zones_that_overlap(aerodock):
+    above = "{offset_m: [10, -2, -60], offset_spread_m: [5, 2, 5], min_clearance_m: 0,"
+    above += " speed_mps: 161, speed_spread_mps: 0, psi_spread_rad: 0, gamma_spread_rad: 0}"
+    assert fly(aerodock, OVERLAPPING, f"start={above}", "time_limit_s=60")["success_rate"] == 1
 
 
 @pytest.mark.parametrize(("preset", "most_s"), [("straight", 28), ("circle", 37.5), ("wide", 42)])
