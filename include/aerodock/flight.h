@@ -178,7 +178,7 @@ typedef struct ad_flight_landing_output {
 typedef struct ad_flight_landing {
     float step_s; // how often to call the step
     const void *private_config;
-    uint32_t private_state[512];
+    uint32_t private_state[576];
 } ad_flight_landing;
 
 // Also returns false if `own` is out of range, as an attitude of zeros is.
