@@ -10,7 +10,7 @@ const inPercent = (shares) => shares.map((share) => 100 * share);
 function curvePlot(title, series, { y = {}, height = 250 } = {}) {
   const x = curve[names[0]];
   const lines = Object.entries(series).flatMap(([name, values], i) => [line(x, values, { name, ...seriesStyle(i) }),
-    ...(x.length <= 40 ? [dots(x, values, seriesStyle(i))] : [])]);
+    ...(x.length <= 40 ? [dots(x, values, { ...seriesStyle(i), size: 6 })] : [])]);
   return plot({ title, height, x: { label: label(names[0]), isTight: true, from: 0 }, y,
     layers: [...lines, marks({ x: "best_at" in result ? [result.best_at] : [], name: "the policy kept", colour: INK })] });
 }

@@ -11,7 +11,7 @@ function hazardAreas(scene, flight, axis) {
   const corners = axis === 2 ? outline : [...side(1), ...side(-1).reverse()];
   const obstacles = inGroups(scene.obstacles, 7).map((each) => [0, axis].map((k, which) =>
     circle(1)[which].map((way) => each[k] + way * each[6] + (Math.sign(way) * each[3 + k]) / 2)));
-  return [area(corners.map(([x]) => x), corners.map(([, y]) => y), { name: "hazard", colour: LIMIT }),
+  return [area(corners.map(([x]) => x), corners.map(([, y]) => y), { name: "hazard, projected", colour: LIMIT }),
     ...obstacles.map(([x, y]) => area(x, y, { name: "obstacle", colour: SERIES[5] }))];
 }
 

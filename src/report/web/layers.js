@@ -77,7 +77,7 @@ const boxes = (list, { name, colour = SERIES[0] } = {}) => ({
   draw: (across, up) => list.map((box) => {
     const [left, right, bottom, top] = [...box.x.map(across), ...box.y.map(up)];
     const [gap, height] = [right - left > 6 ? 1 : 0, bottom > top ? Math.max(bottom - top, 1.5) : 0];
-    const fits = box.label && right - left > 7 * box.label.length && height > 16;
+    const fits = box.label && right - left > 8 * box.label.length + 4 && height > 16;
     return [svg("rect", { x: left + gap / 2, y: bottom - height, width: right - left - gap, height,
       fill: box.colour ?? colour }),
     fits && text((left + right) / 2, (top + bottom) / 2 + 4, box.label,

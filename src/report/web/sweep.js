@@ -129,7 +129,8 @@ function overlays() {
 function comparison(choose) {
   const longest = sequence(data.axes.length).sort((a, b) => data.axes[b].values.length - data.axes[a].values.length);
   const view = { selected: 0, axes: longest.slice(0, 2), choose: (index) => (redraw({ selected: index }), choose(index)) };
-  const measures = [MEASURES[0], MEASURES[isAlone || data.axes.length === 1 ? 1 + 2 * data.cost_metric : 0]];
+  const showsCost = data.axes.length === 1 || !varies(VARIANTS.map(({ rate }) => rate));
+  const measures = [MEASURES[0], MEASURES[showsCost ? 1 + 2 * data.cost_metric : 0]];
   const specs = [data.axes.length > 1 ? envelopeSpec : trendSpec, trendSpec].map((specOf, i) => () => specOf({ ...view, measure: measures[i] }));
   const cards = specs.map((spec, i) => plotWithMenu("Show", MEASURES.map(({ name }) => name), MEASURES.indexOf(measures[i]),
     (chosen) => ((measures[i] = MEASURES[chosen]), spec())));
