@@ -1,6 +1,5 @@
 // The host API: finding the pad.
-#include "aerodock/aerodock.h"
-#include "core/error.h"
+#include "api/shared.h"
 #include "files/calibration_file.h"
 #include "files/detector_file.h"
 #include "files/image_file.h"
@@ -44,6 +43,7 @@ static ad_status set_up(const ad_detector_options *options, ad_pad_detector *det
 
 ad_status ad_open_detector(const ad_detector_options *options, ad_pad_detector **detector,
                            ad_error *error) {
+    AD_USE_C_LOCALE;
     *detector = calloc(1, sizeof **detector);
     const ad_status status =
         *detector ? set_up(options, *detector, error) : AD_OUT_OF_MEMORY(error);

@@ -72,6 +72,7 @@ static ad_status set_up(const ad_scenario *base, const ad_environment_options *o
 
 ad_status ad_open_environment(const ad_scenario *scenario, const ad_environment_options *options,
                               ad_environment **environment, ad_error *error) {
+    AD_USE_C_LOCALE;
     *environment = calloc(1, sizeof **environment);
     const ad_status status =
         *environment ? set_up(scenario, options, *environment, error) : AD_OUT_OF_MEMORY(error);

@@ -35,6 +35,7 @@ static ad_status study_copy(const ad_scenario *scenario, ad_flow_field *field, i
 
 ad_status ad_find_hazard(const ad_scenario *scenario, const ad_field_source *field, int threads,
                          char **json, ad_scenario **fitted, ad_error *error) {
+    AD_USE_C_LOCALE;
     *json = nullptr;
     *fitted = nullptr;
     AD_TRY(check_recovery(scenario, error));

@@ -1,12 +1,13 @@
 // The host API: policies.
-#include "aerodock/aerodock.h"
 #include "api/queries.h"
+#include "api/shared.h"
 #include "files/policy_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 ad_status ad_open_policy(const char *path, ad_policy **policy, ad_error *error) {
+    AD_USE_C_LOCALE;
     *policy = nullptr;
     return ad_policy_load(path ? path : "", policy, error);
 }

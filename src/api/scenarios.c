@@ -49,6 +49,7 @@ static ad_status give_text(FILE *stream, ad_status status, char **text, ad_error
 }
 
 ad_status ad_give_json(json_t *value, char **text, ad_error *error) {
+    AD_USE_C_LOCALE;
     size_t size = 0;
     FILE *stream = open_memstream(text, &size);
     if (!stream) {
@@ -91,6 +92,7 @@ static ad_status hand_over(ad_scenario *made, ad_scenario **scenario, ad_error *
 
 ad_status ad_open_scenario(const char *source, const char *const *changes, ad_scenario **scenario,
                            ad_error *error) {
+    AD_USE_C_LOCALE;
     *scenario = nullptr;
     ad_scenario read;
     AD_TRY(ad_scenario_read(source, texts_in(changes), (ad_texts){}, &read, error));
@@ -104,6 +106,7 @@ ad_status ad_open_scenario(const char *source, const char *const *changes, ad_sc
 
 ad_status ad_open_variant(const ad_scenario *base, int variant, const char *const *changes,
                           ad_scenario **scenario, ad_error *error) {
+    AD_USE_C_LOCALE;
     *scenario = nullptr;
     if (variant < 0 || variant >= ad_variant_count(&base->sweep)) {
         return AD_FAIL(error, AD_BAD_INPUT, "variant: expected 0 to %d, got %d",
@@ -132,6 +135,7 @@ ad_scenario_facts ad_describe_scenario(const ad_scenario *scenario) {
 
 ad_status ad_read_setting(const ad_scenario *scenario, const char *key, char **json,
                           ad_error *error) {
+    AD_USE_C_LOCALE;
     const ad_setting root = ad_root_setting(scenario->mission->params);
     ad_setting found;
     if (!ad_find_setting(&root, scenario->settings, key, &found) ||
@@ -148,6 +152,7 @@ ad_status ad_read_setting(const ad_scenario *scenario, const char *key, char **j
 }
 
 ad_status ad_scenario_yaml(const ad_scenario *scenario, char **yaml, ad_error *error) {
+    AD_USE_C_LOCALE;
     size_t size = 0;
     FILE *stream = open_memstream(yaml, &size);
     if (!stream) {

@@ -7,6 +7,16 @@
 #include "files/scenario.h"
 
 #include <jansson.h>
+#include <locale.h>
+
+static inline void ad_restore_locale(const locale_t *callers) {
+    freelocale(uselocale(*callers));
+}
+
+// Until the function returns, numbers have a decimal point, whatever locale the program has set.
+#define AD_USE_C_LOCALE                                                                            \
+    [[gnu::cleanup(ad_restore_locale), maybe_unused]] const locale_t callers_locale =              \
+        uselocale(newlocale(LC_ALL_MASK, "C", nullptr))
 
 // Refuses a scenario with a sweep, which has no model of its own.
 ad_status ad_check_single(const ad_scenario *scenario, ad_error *error);

@@ -139,6 +139,7 @@ static void act(void *context, void *any_state, size_t first, const float *rows)
     real actions[AD_MAX_ACTIONS] = {};
     for (int i = 0; i < task->action_count; i++) {
         lane_view column;
+#pragma GCC unroll 16
         for (int lane = 0; lane < AD_LANES; lane++) {
             column.floats[lane] = rows[lane * task->action_count + i];
         }

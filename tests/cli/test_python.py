@@ -3,6 +3,7 @@
 import copy
 import csv
 import ctypes
+import locale
 import multiprocessing
 import pickle
 import re
@@ -79,6 +80,26 @@ def test_a_sweep_is_flown_a_variant_at_a_time(ad):
     for refused in ad.run, ad.trace, ad.DockingEnv, lambda each: ad.Scenario(each, {"seed": 2}):
         with pytest.raises(ad.BadInput, match="variants"):
             refused(swept)
+
+
+def test_a_locale_with_a_decimal_comma_changes_nothing(ad, tmp_path, monkeypatch):
+    (tmp_path / "source").write_text('LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\nEND LC_NUMERIC\n')
+    (tmp_path / "map").write_text("<code_set_name> ASCII\nCHARMAP\n<U002C> \\x2c\nEND CHARMAP\n")
+    subprocess.run(["localedef", "-c", "--quiet", "-f./map", "-i./source", "./comma"], cwd=tmp_path)
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+
+    def results():
+        scenario = ad.Scenario("recovery-straight", {"guidance.law": "prl", "step_s": 0.02})
+        metrics = ad.run(scenario, runs=2).summary["metrics"]
+        return scenario.to_yaml(), scenario["step_s"], metrics, ad.hazard(scenario).summary
+
+    expected, before = results(), locale.setlocale(locale.LC_NUMERIC)
+    try:
+        locale.setlocale(locale.LC_NUMERIC, "comma")
+        assert results() == expected
+        assert locale.str(1.5) == "1,5"
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, before)
 
 
 def test_bad_input_is_named(ad):
@@ -211,3 +232,10 @@ def test_the_declarations_are_the_headers(ad, tmp_path):
 def test_pip_and_make_generate_mavlink_with_the_same_pymavlink():
     pin = (ROOT / "scripts" / "mavlink-requirements.txt").read_text().split()[-1]
     assert pin in tomllib.loads((ROOT / "pyproject.toml").read_text())["build-system"]["requires"]
+
+
+@pytest.mark.parametrize("page", ["python.md", "gymnasium.md"])
+def test_the_manuals_examples_run(ad, capsys, page):
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+    exec("".join(examples), {})
+    assert "success" in capsys.readouterr().out
