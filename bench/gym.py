@@ -4,18 +4,23 @@ Every entrant has 100 Hz physics, takes random actions, and gives observations, 
 with new episodes as they are needed. A step is one of the physics, for one flight.
 """
 
+from dataclasses import replace
+
 from harness import BENCH, PEERS, Pinned, Result, build, peer_python, take_turns
 
 TARGET = 5.0
 UNIT = "steps/s"
 ROUNDS = 3
 
-# An entrant's name, and then the steps of the physics for which it holds each action.
+# An entrant's name, and then the steps of the physics for which it holds each action. The first is
+# the peers' own task: one quad, flown by its motors to a target. A landing has a second vehicle.
 OURS = [
+    "tracking, motors, true state/1",
     "landing, motors, true state/1",
+    "recovery, commands/1",
+    "tracking, motors, true state/10",
     "landing, motors, true state/10",
     "landing, commands, sensors/10",
-    "recovery, commands/1",
     "recovery, commands/10",
 ]
 THEIRS = [
@@ -41,14 +46,12 @@ def rates() -> dict[str, float]:
 def measure() -> Result:
     rate = rates()
 
+    def like(name: str, entrants: list[str]) -> list[str]:
+        return [each for each in entrants if each.split("/")[1] == name.split("/")[1]]
+
     def against(ours: str, peer: str) -> Result:
         return Result(rate[ours], rate[peer], peer, UNIT)
 
-    def fastest_like(ours: str) -> str:
-        alike = [name for name in THEIRS if name.endswith(ours[ours.index("/") :])]
-        return max(alike, key=lambda name: rate[name])
-
-    also = {name: against(name, fastest_like(name)) for name in OURS[1:]}
-    also |= {name: against(OURS[name.endswith("/10")], name) for name in THEIRS}
-    peer = fastest_like(OURS[0])
-    return Result(rate[OURS[0]], rate[peer], peer, UNIT, TARGET, also)
+    also = {name: against(name, max(like(name, THEIRS), key=rate.__getitem__)) for name in OURS}
+    also |= {f"beside {name}": against(like(name, OURS)[0], name) for name in THEIRS}
+    return replace(also.pop(OURS[0]), target=TARGET, also=also)

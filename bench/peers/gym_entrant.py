@@ -28,7 +28,8 @@ def random_actions(low: Any, high: Any, convert: Callable[[Any], Any] = np.asarr
 def aerodock_step(name: str, batch: int, held: int, **options: Any) -> Step:
     importlib.import_module("aerodock")
     gymnasium = importlib.import_module("gymnasium")
-    envs = gymnasium.make_vec(f"aerodock/{name}-v0", batch, interval_s=held / RATE_HZ, **options)
+    options |= {"changes": {"step_s": 1 / RATE_HZ}, "interval_s": held / RATE_HZ, "copy": False}
+    envs = gymnasium.make_vec(f"aerodock/{name}-v0", batch, **options)
     assert envs.interval_steps == held
     envs.reset(seed=0)
     actions = random_actions(envs.action_space.low, envs.action_space.high)
@@ -84,6 +85,10 @@ def crazyflow_step(dynamics: str, batch: int, held: int) -> Step:
 
 BATCHES = 256, 1024, 4096
 ENTRANTS: dict[str, tuple[Callable[[int, int], Step], tuple[int, ...]]] = {
+    "tracking, motors, true state": (
+        partial(aerodock_step, "Tracking", actions="motors", true_state=True),
+        BATCHES,
+    ),
     "landing, motors, true state": (
         partial(aerodock_step, "Landing", actions="motors", true_state=True),
         BATCHES,

@@ -197,8 +197,8 @@ enum { AD_MAX_FLIGHTS = 65536 };
 
 typedef enum ad_action_kind {
     AD_ACT_ON_GAINS,    // scale the gains with which the mission's guidance flies
-    AD_ACT_BY_COMMANDS, // recovery: rates of speed, climb and heading; landing: a velocity
-    AD_ACT_ON_MOTORS,   // landing: each rotor's throttle
+    AD_ACT_BY_COMMANDS, // recovery: rates of speed, climb and heading; multirotors: a velocity
+    AD_ACT_ON_MOTORS,   // multirotors: each rotor's throttle
 } ad_action_kind;
 
 typedef struct ad_environment_options {
@@ -229,7 +229,7 @@ typedef struct ad_transitions {
     float *metrics;               // of an episode that has ended, and otherwise NaN
 } ad_transitions;
 
-// For a recovery or a landing. The environment keeps its own copy of the scenario.
+// The environment keeps its own copy of the scenario.
 ad_status ad_open_environment(const ad_scenario *scenario, const ad_environment_options *options,
                               ad_environment **environment, ad_error *error);
 

@@ -1,6 +1,6 @@
 """Docking aircraft in mid-air: scenarios, hazards, policies, the pad detector and environments.
 
-Importing this registers aerodock/Recovery-v0 and aerodock/Landing-v0 with Gymnasium.
+Importing this registers aerodock/Recovery-v0, Landing-v0 and Tracking-v0 with Gymnasium.
 """
 
 from aerodock import _library

@@ -62,11 +62,11 @@ class _Docking:
 
 
 class DockingEnv(_Docking, gymnasium.Env[Floats, Floats]):
-    """One flight of a recovery or a landing scenario.
+    """One flight of a scenario.
 
-    `actions` is "gains", "commands" or, for a landing, "motors". Each holds for `interval_s`. With
-    `true_state` the agent observes the truth, not what its sensors give. `mission`, if it is given,
-    is what the scenario has to be.
+    `actions` is "gains", "commands" or, for a multirotor, "motors". Each holds for `interval_s`.
+    With `true_state` the agent observes the truth, not what its sensors give. `mission`, if it is
+    given, is what the scenario has to be.
     """
 
     def __init__(
@@ -108,7 +108,8 @@ class DockingEnv(_Docking, gymnasium.Env[Floats, Floats]):
 class DockingVectorEnv(_Docking, VectorEnv[Floats, Floats, NDArray[Any]]):
     """Many flights, on the lanes and threads of the C library. See `DockingEnv`.
 
-    0 `threads` uses as many as pay. The results do not depend on them.
+    0 `threads` uses as many as pay. The results do not depend on them. Without `copy`, each step
+    overwrites the observations that the last one returned.
     """
 
     def __init__(
@@ -123,11 +124,12 @@ class DockingVectorEnv(_Docking, VectorEnv[Floats, Floats, NDArray[Any]]):
         mission: str | None = None,
         threads: int = 0,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        copy: bool = True,
     ) -> None:
         self.single_observation_space, self.single_action_space = self._open(
             mission, Scenario(scenario, changes), num_envs, actions, interval_s, true_state, threads
         )
-        self.num_envs = num_envs
+        self.num_envs, self.copy = num_envs, copy
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._mode = AutoresetMode(autoreset_mode)
@@ -155,7 +157,7 @@ class DockingVectorEnv(_Docking, VectorEnv[Floats, Floats, NDArray[Any]]):
         any_ended = flights.step()
         results = flights.rewards.copy(), flights.terminated.copy(), flights.truncated.copy()
         info = self._end(results[1] | results[2]) if any_ended else {}
-        return flights.observations.copy(), *results, info
+        return flights.observations.copy() if self.copy else flights.observations, *results, info
 
     def _end(self, ended: Flags) -> Info:
         flights = self._flights
@@ -172,7 +174,8 @@ class DockingVectorEnv(_Docking, VectorEnv[Floats, Floats, NDArray[Any]]):
         return {"final_obs": last, "_final_obs": ended, "final_info": info, "_final_info": ended}
 
 
-for _name, _preset in ("Recovery", "recovery-straight"), ("Landing", "landing-slow"):
+_PRESETS = {"Recovery": "recovery-straight", "Landing": "landing-slow", "Tracking": "track-spiral"}
+for _name, _preset in _PRESETS.items():
     gymnasium.register(
         f"aerodock/{_name}-v0",
         entry_point="aerodock.envs:DockingEnv",

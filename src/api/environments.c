@@ -4,6 +4,7 @@
 #include "environment/flights.h"
 #include "mission/landing.h"
 #include "mission/recovery.h"
+#include "mission/tracking.h"
 
 #include <stdlib.h>
 
@@ -42,13 +43,22 @@ static int choose_width(const ad_mission *mission, const ad_environment_options 
     return width;
 }
 
+static ad_task_maker *maker_for(const ad_mission *mission) {
+    if (mission == &ad_recovery_mission) {
+        return ad_make_recovery_task;
+    }
+    if (mission == &ad_landing_mission) {
+        return ad_make_landing_task;
+    }
+    return mission == &ad_tracking_mission ? ad_make_tracking_task : nullptr;
+}
+
 static ad_status set_up(const ad_scenario *base, const ad_environment_options *options,
                         ad_environment *environment, ad_error *error) {
     const ad_mission *mission = base->mission;
-    if (mission != &ad_recovery_mission && mission != &ad_landing_mission) {
-        return AD_FAIL(error, AD_BAD_INPUT,
-                       "a %s scenario has no environment; expected a recovery or a landing",
-                       mission->name);
+    ad_task_maker *make = maker_for(mission);
+    if (!make) {
+        return AD_FAIL(error, AD_BAD_INPUT, "a %s scenario has no environment", mission->name);
     }
     const ad_kernel *unused = nullptr;
     AD_TRY(ad_choose_kernel(mission, options->lanes, &unused, error));
@@ -56,8 +66,6 @@ static ad_status set_up(const ad_scenario *base, const ad_environment_options *o
     AD_TRY(check_options(options, error));
     ad_scenario *scenario = &environment->scenario;
     AD_TRY(ad_scenario_derive(base, (ad_texts){}, scenario, error));
-    ad_task_maker *make =
-        mission == &ad_recovery_mission ? ad_make_recovery_task : ad_make_landing_task;
     AD_TRY(make(scenario->settings, scenario->model, options, choose_width(mission, options),
                 &environment->task, error));
     const int metric_count = ad_column_count(mission->metrics);

@@ -1,7 +1,5 @@
 #include "environment/flights.h"
 
-#include "math/lanes.h"
-
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
@@ -129,8 +127,8 @@ static void write_ending(const ad_flights *flights, size_t flight, const void *s
             outcome == AD_FLYING ? NAN : result.metrics[i];
     }
     to->outcomes[flight] = outcome;
-    to->truncated[flight] = outcome == AD_TIMEOUT;
-    to->terminated[flight] = outcome != AD_TIMEOUT && outcome != AD_FLYING;
+    to->truncated[flight] = outcome == flights->task->at_time_limit;
+    to->terminated[flight] = !to->truncated[flight] && outcome != AD_FLYING;
 }
 
 // Without a step, the flights that are not renewed keep their rewards and endings.

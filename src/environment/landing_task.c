@@ -1,70 +1,38 @@
 #include "environment/landing_task.h"
 
-#include "mission/episode.h"
 #include "mission/rendered_camera.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static_assert((int)AD_MAX_ROTORS <= AD_MAX_ACTIONS);
 
 enum { MAX_RENDERED_FLIGHTS = 64 }; // each has its own frames and detector
 
 // landing_task_lanes.c fills them in this order.
-static const char *const names[AD_LANDING_OBSERVATIONS] = {
-    "offset_x_m",
-    "offset_y_m",
-    "offset_z_m",
-    "velocity_x_mps",
-    "velocity_y_mps",
-    "velocity_z_mps",
-    "near_offset_x",
-    "near_offset_y",
-    "near_offset_z",
-    "pad_velocity_x_mps",
-    "pad_velocity_y_mps",
-    "pad_velocity_z_mps",
-    "up_x",
-    "up_y",
-    "up_z",
-    "nose_x",
-    "nose_y",
-    "roll_rate_radps",
-    "pitch_rate_radps",
-    "yaw_rate_radps",
-    "deck_up_x",
-    "deck_up_y",
-    "unseen_s",
-    "clearance_m",
-    "in_charge",
-};
-
-static const float scales[AD_LANDING_OBSERVATIONS] = {
-    AD_OFFSET_SCALE_M,
-    AD_OFFSET_SCALE_M,
-    AD_OFFSET_SCALE_M,
-    AD_SPEED_SCALE_MPS,
-    AD_SPEED_SCALE_MPS,
-    AD_SPEED_SCALE_MPS,
-    1,
-    1,
-    1,
-    AD_PAD_SPEED_SCALE_MPS,
-    AD_PAD_SPEED_SCALE_MPS,
-    AD_PAD_SPEED_SCALE_MPS,
-    1,
-    1,
-    1,
-    1,
-    1,
-    AD_RATE_SCALE_RADPS,
-    AD_RATE_SCALE_RADPS,
-    AD_RATE_SCALE_RADPS,
-    1,
-    1,
-    1,
-    AD_CLEARANCE_SCALE_M,
-    1,
+static const ad_observed observed[AD_LANDING_OBSERVATIONS] = {
+    {"offset_x_m", AD_OFFSET_SCALE_M},
+    {"offset_y_m", AD_OFFSET_SCALE_M},
+    {"offset_z_m", AD_OFFSET_SCALE_M},
+    {"velocity_x_mps", AD_SPEED_SCALE_MPS},
+    {"velocity_y_mps", AD_SPEED_SCALE_MPS},
+    {"velocity_z_mps", AD_SPEED_SCALE_MPS},
+    {"near_offset_x", 1},
+    {"near_offset_y", 1},
+    {"near_offset_z", 1},
+    {"pad_velocity_x_mps", AD_PAD_SPEED_SCALE_MPS},
+    {"pad_velocity_y_mps", AD_PAD_SPEED_SCALE_MPS},
+    {"pad_velocity_z_mps", AD_PAD_SPEED_SCALE_MPS},
+    {"up_x", 1},
+    {"up_y", 1},
+    {"up_z", 1},
+    {"nose_x", 1},
+    {"nose_y", 1},
+    {"roll_rate_radps", AD_RATE_SCALE_RADPS},
+    {"pitch_rate_radps", AD_RATE_SCALE_RADPS},
+    {"yaw_rate_radps", AD_RATE_SCALE_RADPS},
+    {"deck_up_x", 1},
+    {"deck_up_y", 1},
+    {"unseen_s", 1},
+    {"clearance_m", AD_CLEARANCE_SCALE_M},
+    {"in_charge", 1},
 };
 
 static void begin(void *context, size_t flight, uint64_t seed, uint64_t episode) {
@@ -102,37 +70,26 @@ ad_status ad_make_landing_task(const void *any_settings, const void *any_model,
     static const ad_task_kernel *const kernels[] = AD_WIDTHS(ad_landing_task_kernel);
     const ad_landing_settings *settings = any_settings;
     const ad_landing_model *model = any_model;
-    const ad_action_kind kind = options->actions;
-    const int action_counts[] = {[AD_ACT_ON_GAINS] = 4,
-                                 [AD_ACT_BY_COMMANDS] = 3,
-                                 [AD_ACT_ON_MOTORS] = model->uav.pilot.frame.rotor_count};
-    const float usual_s[] = {[AD_ACT_ON_GAINS] = 0.5f,
-                             [AD_ACT_BY_COMMANDS] = 0.1f,
-                             [AD_ACT_ON_MOTORS] = settings->step_s};
     ad_landing_task *own = malloc(sizeof *own + MAX_RENDERED_FLIGHTS * sizeof *own->eyes);
     if (!own) {
         return AD_OUT_OF_MEMORY(error);
     }
     *own = (ad_landing_task){
         .model = model,
-        .actions = kind,
+        .handling = ad_handling_of(options, &model->uav.pilot),
         .index = settings->fleet.traced - 1,
-        .interval_steps = steps_in(options->interval_s > 0 ? options->interval_s : usual_s[kind],
-                                   settings->step_s),
-        .action_count = action_counts[kind],
-        .true_state = options->true_state,
-        .guides = kind == AD_ACT_ON_GAINS || !options->true_state || settings->fleet.take_off,
+        .guides =
+            options->actions == AD_ACT_ON_GAINS || !options->true_state || settings->fleet.take_off,
     };
     *task = (ad_task){
         .kernel = *kernels[width],
         .context = own,
+        .at_time_limit = AD_TIMEOUT,
         .step_s = settings->step_s,
-        .interval_steps = own->interval_steps,
-        .action_count = own->action_count,
-        .observation_count = AD_LANDING_OBSERVATIONS,
-        .names = names,
+        .interval_steps = own->handling.interval_steps,
+        .action_count = own->handling.action_count,
     };
-    memcpy(task->scales, scales, sizeof scales);
+    ad_set_observed(task, observed, AD_LANDING_OBSERVATIONS);
     const bool renders = own->guides && settings->camera.mode == AD_CAMERA_RENDERED;
     return renders ? open_cameras(options->flights, task, error) : AD_OK;
 }

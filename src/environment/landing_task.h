@@ -2,24 +2,20 @@
 #ifndef AD_ENVIRONMENT_LANDING_TASK_H
 #define AD_ENVIRONMENT_LANDING_TASK_H
 
-#include "environment/task.h"
+#include "environment/multirotor_task.h"
 #include "mission/landing_state.h"
 
 enum { AD_LANDING_OBSERVATIONS = 25 };
 
 // What observations are divided by.
 #define AD_OFFSET_SCALE_M 10.0f
-#define AD_SPEED_SCALE_MPS 2.0f
 #define AD_PAD_SPEED_SCALE_MPS 10.0f
-#define AD_RATE_SCALE_RADPS 4.0f
 #define AD_CLEARANCE_SCALE_M 100.0f
 
 typedef struct ad_landing_task {
     const ad_landing_model *model;
-    ad_action_kind actions;
-    int index; // of the agent's UAV
-    int interval_steps, action_count;
-    bool true_state;
+    ad_handling handling;
+    int index;   // of the agent's UAV
     bool guides; // whether anything needs the UAV's own sensors and guidance
     // For rendered frames: one for each flight.
     size_t eye_count;

@@ -2,7 +2,6 @@
 #include "environment/landing_task.h"
 #include "mission/landing_flight.h"
 
-static const float log_gain_range = 1.0986123f; // ln 3
 static const float near_m = 0.5f;
 
 // A whole time limit costs less than a breach, so crashing is never a way to stop the clock.
@@ -26,23 +25,13 @@ AD_INLINE known_pad true_pad(const ad_landing_task *task, const landing_state *s
 }
 
 AD_INLINE known_pad pad_for_agent(const ad_landing_task *task, const landing_state *state) {
-    if (task->true_state) {
+    if (task->handling.true_state) {
         return true_pad(task, state);
     }
     const lander_state *lander = &state->flyers[task->index].lander;
     return (known_pad){scale(feet_over_pad(&task->model->lander, lander), splat(-1)),
                        pad_state(&lander->estimate, PAD_VELOCITY),
                        pad_state(&lander->estimate, PAD_ACCELERATION), lander->deck_up};
-}
-
-// The position loop is a potential well about the path. `factors` scale its attraction and its
-// damping, each level and vertical.
-AD_INLINE setpoint with_gains(setpoint wanted, const real *factors, vec3 own_velocity) {
-    const vec3 more = {factors[2] - 1.0f, factors[2] - 1.0f, factors[3] - 1.0f};
-    wanted.position_error =
-        per_axis(wanted.position_error, (vec3){factors[0], factors[0], factors[1]});
-    wanted.velocity = add(wanted.velocity, per_axis(more, sub(wanted.velocity, own_velocity)));
-    return wanted;
 }
 
 AD_INLINE setpoint with_command(const ad_landing_task *task, const landing_task_state *state,
@@ -72,8 +61,8 @@ AD_INLINE real fade_after_touch(const ad_landing_task *task, landing_task_state 
 AD_INLINE void set_throttles(const ad_landing_task *task, landing_task_state *state,
                              const real *actions, real power) {
     real *throttle = state->landing.flyers[task->index].uav.pilot.mixer.throttle;
-    for (int i = 0; i < task->action_count; i++) {
-        throttle[i] = pick(state->in_charge, (0.5f + 0.5f * actions[i]) * power, throttle[i]);
+    for (int i = 0; i < task->handling.action_count; i++) {
+        throttle[i] = pick(state->in_charge, actions[i] * power, throttle[i]);
     }
 }
 
@@ -82,14 +71,14 @@ AD_INLINE setpoint agent_setpoint(const ad_landing_task *task, landing_task_stat
                                   setpoint wanted, const real *actions, vec3 own_velocity) {
     flyer *one = &state->landing.flyers[task->index];
     state->in_charge |= one->homing & none_of(one->orders.away);
-    if (task->actions == AD_ACT_ON_GAINS) {
+    if (task->handling.kind == AD_ACT_ON_GAINS) {
         return with_gains(wanted, actions, own_velocity);
     }
     // Guidance still estimates, but what it would have done is no part of the record.
     one->lander.guarded &= none_of(state->in_charge);
     one->lander.go_arounds = pick_whole(state->in_charge, splat_whole(0), one->lander.go_arounds);
     const real power = fade_after_touch(task, state);
-    if (task->actions == AD_ACT_BY_COMMANDS) {
+    if (task->handling.kind == AD_ACT_BY_COMMANDS) {
         return with_command(task, state, wanted, actions, power);
     }
     wanted.power = pick(state->in_charge, power, wanted.power);
@@ -111,7 +100,7 @@ static void control(const ad_landing_task *task, landing_task_state *state, cons
             wanted = agent_setpoint(task, state, wanted, actions, own.uav.velocity);
         }
         flyer_follow(model, landing, i, &own, wanted);
-        if (i == task->index && task->actions == AD_ACT_ON_MOTORS) {
+        if (i == task->index && task->handling.kind == AD_ACT_ON_MOTORS) {
             set_throttles(task, state, actions, wanted.power);
         }
         if (i == 0) {
@@ -136,18 +125,10 @@ static void act(void *context, void *any_state, size_t first, const float *rows)
     const ad_landing_task *task = context;
     const ad_landing_model *restrict model = task->model;
     landing_task_state *restrict state = any_state;
-    real actions[AD_MAX_ACTIONS] = {};
-    for (int i = 0; i < task->action_count; i++) {
-        lane_view column;
-#pragma GCC unroll 16
-        for (int lane = 0; lane < AD_LANES; lane++) {
-            column.floats[lane] = rows[lane * task->action_count + i];
-        }
-        actions[i] = task->actions == AD_ACT_ON_GAINS ? exponential(log_gain_range * column.as_real)
-                                                      : column.as_real;
-    }
-    for (int step = 0; step < task->interval_steps; step++) {
-        if (task->actions == AD_ACT_ON_MOTORS && !task->guides) {
+    real actions[AD_MAX_ACTIONS];
+    read_actions(&task->handling, rows, actions);
+    for (int step = 0; step < task->handling.interval_steps; step++) {
+        if (task->handling.kind == AD_ACT_ON_MOTORS && !task->guides) {
             control_motors(task, state, actions);
         } else {
             control(task, state, actions, task->eye_count ? &task->eyes[first] : nullptr);
@@ -164,30 +145,31 @@ AD_INLINE real resolved(real offset) {
     return offset / (absolute(offset) + near_m);
 }
 
-// Vectors are in level axes that are turned to the heading that the UAV started with.
 AD_INLINE void observe(const ad_landing_task *task, const landing_task_state *state, float *rows) {
     const flyer *one = &state->landing.flyers[task->index];
     const rigid_body *body = &one->uav.craft.body;
-    const own_motion own = task->true_state
+    const own_motion own = task->handling.true_state
                                ? (own_motion){body->velocity, body->attitude, body->rate}
                                : one->lander.own;
     const known_pad pad = pad_for_agent(task, &state->landing);
-    const turn back = {-one->uav.pilot.heading.sin, one->uav.pilot.heading.cos};
+    const piloted *uav = &one->uav;
     const axes attitude = axes_of(own.attitude);
-    const vec3 offset = turn_about_z(pad.offset, back);
+    const vec3 offset = in_heading_axes(uav, pad.offset);
     const vec3 far = scale(offset, splat(1 / AD_OFFSET_SCALE_M));
     const vec3 velocity =
-        scale(turn_about_z(sub(pad.velocity, own.velocity), back), splat(1 / AD_SPEED_SCALE_MPS));
-    const vec3 travel = scale(turn_about_z(pad.velocity, back), splat(1 / AD_PAD_SPEED_SCALE_MPS));
-    const vec3 up = turn_about_z(attitude.z, back), nose = turn_about_z(attitude.x, back);
+        scale(in_heading_axes(uav, sub(pad.velocity, own.velocity)), splat(1 / AD_SPEED_SCALE_MPS));
+    const vec3 travel =
+        scale(in_heading_axes(uav, pad.velocity), splat(1 / AD_PAD_SPEED_SCALE_MPS));
+    const vec3 up = in_heading_axes(uav, attitude.z), nose = in_heading_axes(uav, attitude.x);
     const vec3 rate = scale(own.rate, splat(1 / AD_RATE_SCALE_RADPS));
-    const vec3 deck = turn_about_z(pad.up, back);
-    const real unseen_s = task->true_state ? splat(0) : lesser(splat(1), one->lander.now.unseen_s);
+    const vec3 deck = in_heading_axes(uav, pad.up);
+    const real unseen_s =
+        task->handling.true_state ? splat(0) : lesser(splat(1), one->lander.now.unseen_s);
     const real clearance =
         flyer_clearance(task->model, &state->landing, task->index) * (1 / AD_CLEARANCE_SCALE_M);
     const real acting = to_real(count_of(state->in_charge & (state->down_steps == 0)));
     // clang-format off
-    const real columns[AD_LANDING_OBSERVATIONS] = {
+    real columns[AD_LANDING_OBSERVATIONS] = {
         far.x, far.y, far.z,
         velocity.x, velocity.y, velocity.z,
         resolved(offset.x), resolved(offset.y), resolved(offset.z),
@@ -199,14 +181,7 @@ AD_INLINE void observe(const ad_landing_task *task, const landing_task_state *st
         unseen_s, clearance, acting,
     };
     // clang-format on
-    for (int i = 0; i < AD_LANDING_OBSERVATIONS; i++) {
-        const real value = clamp(columns[i], -AD_OBSERVATION_LIMIT, AD_OBSERVATION_LIMIT);
-        const lane_view column = {.as_real = pick(is_finite(value), value, splat(0))};
-#pragma GCC unroll 16
-        for (int lane = 0; lane < AD_LANES; lane++) {
-            rows[lane * AD_LANDING_OBSERVATIONS + i] = column.floats[lane];
-        }
-    }
+    write_observations(columns, AD_LANDING_OBSERVATIONS, rows);
 }
 
 AD_INLINE real way_to_go(const ad_landing_task *task, const landing_state *state) {
@@ -225,7 +200,7 @@ static void report(void *context, void *any_state, [[maybe_unused]] size_t first
     const real error = record->touch.error * (1 / task->model->settings.touchdown.distance_m);
     const real reward =
         pick(state->in_charge & is_finite(way) & none_of(diverged), state->way - way, splat(0)) -
-        time_limit_cost * (float)task->interval_steps / (float)task->model->step_limit +
+        time_limit_cost * (float)task->handling.interval_steps / (float)task->model->step_limit +
         pick(record->outcome == (int)AD_SUCCESS, landing_bonus * (1.0f - 0.5f * error), splat(0)) -
         pick(diverged | (record->outcome == (int)AD_BREACH), splat(breach_cost), splat(0));
     state->way = way;

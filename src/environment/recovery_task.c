@@ -6,6 +6,7 @@
 #include "mission/episode.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { COMMAND_COUNT = 3, OBSERVATION_COUNT = AD_POLICY_INPUTS + 5 };
 static const float command_interval_s = 0.2f;
@@ -49,9 +50,11 @@ static void fill_row(const recovery_task *task, const ad_recovery_observation *s
         psi.cos,
         0.4f * logarithm(1 + greater(0, seen->clearance_m) / clearance_knee_m),
     };
+    memcpy(row, seen->inputs, sizeof seen->inputs);
+    memcpy(row + AD_POLICY_INPUTS, own, sizeof own);
+#pragma omp simd
     for (int i = 0; i < OBSERVATION_COUNT; i++) {
-        const float value = i < AD_POLICY_INPUTS ? seen->inputs[i] : own[i - AD_POLICY_INPUTS];
-        row[i] = isnan(value) ? 0 : clamp(value, -AD_OBSERVATION_LIMIT, AD_OBSERVATION_LIMIT);
+        row[i] = bounded_observation(row[i]);
     }
     for (size_t i = 0; i < sizeof mirrored / sizeof *mirrored; i++) {
         row[mirrored[i]] *= with_sign(1, seen->error[1]);
@@ -99,9 +102,10 @@ static void take_over(const ad_recovery_settings *settings, const ad_environment
         steps_in(options->interval_s > 0 ? options->interval_s : usual_s, model->step_s);
 }
 
-static void set_scales(const recovery_task *own, ad_task *task) {
+static void name_observations(const recovery_task *own, ad_task *task) {
     const float *span = own->policy.interface.span;
     for (int i = 0; i < OBSERVATION_COUNT; i++) {
+        task->names[i] = names[i];
         task->scales[i] = i < AD_POLICY_STATES ? span[i] : 1;
     }
     task->scales[AD_POLICY_INPUTS] = span[3];
@@ -136,13 +140,13 @@ ad_status ad_make_recovery_task(const void *any_settings, const void *any_model,
     *task = (ad_task){
         .kernel = {*ad_recovery_mission.kernels[width], act, report, nullptr},
         .context = own,
+        .at_time_limit = AD_TIMEOUT,
         .step_s = model->step_s,
         .interval_steps = own->model.block_steps,
         .action_count =
             own->model.is_commanded ? COMMAND_COUNT : own->policy.interface.action_count,
         .observation_count = OBSERVATION_COUNT,
-        .names = names,
     };
-    set_scales(own, task);
+    name_observations(own, task);
     return AD_OK;
 }

@@ -152,6 +152,7 @@ TEST(environments_depend_on_neither_lanes_nor_threads) {
     for (ad_action_kind kind = AD_ACT_ON_GAINS; kind <= AD_ACT_ON_MOTORS; kind++) {
         ad_environment_options options = {.actions = kind, .interval_s = 0.3f};
         check_repeats("landing-cruise", "time_limit_s=3.95", options);
+        check_repeats("track-spiral", "time_limit_s=3.95", options);
         if (kind != AD_ACT_ON_MOTORS) {
             check_repeats("recovery-towed", "time_limit_s=1", options);
         }

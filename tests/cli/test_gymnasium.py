@@ -10,7 +10,9 @@ from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 # Python cannot load the library under the sanitizers.
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("ad"), pytest.mark.filterwarnings("error")]
 
-RECOVERY, LANDING = "aerodock/Recovery-v0", "aerodock/Landing-v0"
+RECOVERY, LANDING, TRACKING = (
+    f"aerodock/{each}-v0" for each in ("Recovery", "Landing", "Tracking")
+)
 
 
 def first_episodes(envs, agent, seed=5):
@@ -45,6 +47,7 @@ def land_by_commands(seen):
         (LANDING, {}),
         (LANDING, {"actions": "commands", "scenario": "landing-fleet"}),
         (LANDING, {"actions": "motors", "true_state": True}),
+        (TRACKING, {"actions": "motors"}),
     ],
 )
 def test_check_env_passes_without_a_warning(name, options):
@@ -57,6 +60,19 @@ def test_unchanged_gains_land_exactly_as_the_mission_does(ad, preset):
     runs = ad.run(preset, runs=7, seed=5)
     for name in "outcome", "time_s", "touchdown_error_m", "sink_mps", "min_clearance_m":
         np.testing.assert_array_equal(ends[name], runs[name])
+
+
+def test_tracking_is_the_missions_and_its_end_is_a_truncation(ad):
+    scenario = ad.Scenario("track-spiral", {"time_limit_s": 20})
+    ends = first_episodes(gymnasium.make_vec(TRACKING, 5, scenario=scenario), lambda _: 0)
+    runs = ad.run(scenario, runs=5, seed=5)
+    np.testing.assert_array_equal(ends["rms_error_m"], runs["rms_error_m"])
+    assert ends["truncated"].all() and ends["is_success"].all()
+    envs = gymnasium.make_vec(TRACKING, 5, scenario=scenario, actions="commands")
+    assert (first_episodes(envs, lambda seen: seen[:, :3] / 2)["rms_error_m"] < 0.1).all()
+    lost = first_episodes(envs, lambda _: 1)
+    assert set(lost["outcome"]) == {"missed"} and not lost["truncated"].any()
+    assert lost["return"].max() < 0.1 * ends["return"].min()
 
 
 def test_softer_gains_land_less_exactly():
@@ -181,7 +197,6 @@ def test_bad_input_is_named(ad):
         "expected gains": lambda: gymnasium.make(RECOVERY, actions="rates"),
         "its sensor": lambda: gymnasium.make(RECOVERY, scenario="recovery-towed", true_state=True),
         "expected a landing": lambda: gymnasium.make(LANDING, scenario="recovery-wide"),
-        "no environment": lambda: ad.DockingEnv("track-spiral"),
         "interval_s": lambda: gymnasium.make(LANDING, interval_s=-1),
         "65536": lambda: gymnasium.make_vec(LANDING, 10**6),
     }

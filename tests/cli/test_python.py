@@ -83,7 +83,9 @@ def test_a_sweep_is_flown_a_variant_at_a_time(ad):
 
 
 def test_a_locale_with_a_decimal_comma_changes_nothing(ad, tmp_path, monkeypatch):
-    (tmp_path / "source").write_text('LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\nEND LC_NUMERIC\n')
+    (tmp_path / "source").write_text(
+        'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\nEND LC_NUMERIC\n'
+    )
     (tmp_path / "map").write_text("<code_set_name> ASCII\nCHARMAP\n<U002C> \\x2c\nEND CHARMAP\n")
     subprocess.run(["localedef", "-c", "--quiet", "-f./map", "-i./source", "./comma"], cwd=tmp_path)
     monkeypatch.setenv("LOCPATH", str(tmp_path))
