@@ -23,9 +23,7 @@ OURS = [
     "landing, commands, sensors/10",
     "recovery, commands/10",
 ]
-THEIRS = [
-    f"{peer}/{held}" for peer in ("l2f", "Crazyflow", "Crazyflow, fitted") for held in (1, 10)
-]
+THEIRS = ["l2f/1", "Crazyflow/1", "l2f/10", "Crazyflow/10"]
 
 
 def rates() -> dict[str, float]:

@@ -67,7 +67,8 @@ def l2f_step(batch: int, held: int) -> Step:
     return step
 
 
-def crazyflow_step(dynamics: str, batch: int, held: int) -> Step:
+def crazyflow_step(batch: int, held: int) -> Step:
+    """With its default dynamics, its simplest: a fitted response, with no rotors or inertia."""
     os.chdir(sys.prefix)  # MuJoCo leaves a log in the current directory
     crazyflow, jax = importlib.import_module("crazyflow"), importlib.import_module("jax")
     # Its environments have no option for the rate of their physics.
@@ -76,7 +77,7 @@ def crazyflow_step(dynamics: str, batch: int, held: int) -> Step:
         crazyflow.Sim, freq=RATE_HZ, attitude_freq=RATE_HZ, force_torque_freq=RATE_HZ
     )
     task = importlib.import_module("crazyflow.envs.reach_pos_env").ReachPosEnv
-    envs = task(num_envs=batch, dynamics=dynamics, freq=RATE_HZ // held)
+    envs = task(num_envs=batch, freq=RATE_HZ // held)
     assert envs.n_substeps == held
     envs.reset(seed=0)
     actions = random_actions(envs.action_space.low, envs.action_space.high, jax.numpy.asarray)
@@ -96,9 +97,7 @@ ENTRANTS: dict[str, tuple[Callable[[int, int], Step], tuple[int, ...]]] = {
     "landing, commands, sensors": (partial(aerodock_step, "Landing", actions="commands"), BATCHES),
     "recovery, commands": (partial(aerodock_step, "Recovery", actions="commands"), BATCHES),
     "l2f": (l2f_step, (64, *BATCHES)),
-    "Crazyflow": (partial(crazyflow_step, "first_principles"), (4096, 16384, 65536)),
-    # Its default: a fitted model of the attitude's response, with no rotors or inertia.
-    "Crazyflow, fitted": (partial(crazyflow_step, "so_rpy"), (4096, 16384, 65536)),
+    "Crazyflow": (crazyflow_step, (4096, 16384, 65536)),
 }
 
 
@@ -114,7 +113,7 @@ def main(name: str, held: int) -> None:
     make, batches = ENTRANTS[name]
     steps = {batch: make(batch, held) for batch in batches}
     for step in steps.values():
-        for _ in range(3 if name.startswith("Crazyflow") else 500 // held):
+        for _ in range(3 if name == "Crazyflow" else 500 // held):
             step()  # until it is compiled, or until episodes are ending at a steady rate
     for _ in sys.stdin:
         rates = {batch: calls_per_s(step) * batch * held for batch, step in steps.items()}
