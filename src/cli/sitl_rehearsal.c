@@ -10,6 +10,7 @@
 #include "vision/plane.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { UAV = 1, PLATFORM = 2 };
@@ -25,6 +26,8 @@ typedef struct stage {
     ad_physics_link physics;
     ad_safety_pilot pilot;
     ad_rehearsal_act piloted_act;
+    size_t parameters_sought;
+    int64_t sought_us;
     ad_channel radio;
     ad_port feed;
     program autopilot, onboard;
@@ -138,6 +141,21 @@ static ad_status serve_feed(stage *s, ad_error *error) {
     return AD_FAIL(error, AD_FAILED, "onboard has closed its feed");
 }
 
+// Both autopilots carry on past a name that they do not know, so each is read back in turn.
+static ad_status confirm_parameters(stage *s, ad_error *error) {
+    enum { PATIENCE_S = 15 };
+    char *sought = s->pilot.sought;
+    if (!*sought && s->parameters_sought < s->plan->parameters->count) {
+        const char *text = s->plan->parameters->items[s->parameters_sought++];
+        snprintf(sought, sizeof s->pilot.sought, "%.*s", (int)strcspn(text, "="), text);
+        s->sought_us = s->now_us;
+    }
+    return *sought && s->now_us - s->sought_us > (int64_t)PATIENCE_S * SECOND_US
+               ? AD_FAIL(error, AD_BAD_INPUT, "--param: this build of %s has no parameter %s",
+                         s->plan->setup.firmware->name, sought)
+               : AD_OK;
+}
+
 // In each act after the launch the pilot first holds, and then hands over.
 static void direct_pilot(stage *s) {
     const float hold_s = 2;
@@ -186,6 +204,7 @@ static ad_status perform(stage *s, ad_error *error) {
             AD_TRY(check_programs(s, error));
         }
         if (s->now_us % PILOT_US == 0 && s->plan->binary) {
+            AD_TRY(confirm_parameters(s, error));
             direct_pilot(s);
         }
         if (s->plan->real_time || !s->plan->binary) {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-static void ask(ad_channel *channel, uint8_t system, const char *name) {
+void ad_ask_parameter(ad_channel *channel, uint8_t system, const char *name) {
     mavlink_param_request_read_t request = {
         .param_index = -1, .target_system = system, .target_component = MAV_COMP_ID_AUTOPILOT1};
     memcpy(request.param_id, name, strnlen(name, sizeof request.param_id));
@@ -18,7 +18,7 @@ void ad_ask_parameters(ad_parameter_check *check, ad_channel *channel, uint8_t s
     }
     for (int i = 0; check->rules[i].name; i++) {
         if (!check->known[i] || i == check->next) {
-            ask(channel, system, check->rules[i].name);
+            ad_ask_parameter(channel, system, check->rules[i].name);
         }
     }
     check->next = check->rules[check->next + 1].name ? check->next + 1 : 0;

@@ -14,6 +14,8 @@ typedef struct ad_parameter_check {
     int next;
 } ad_parameter_check;
 
+void ad_ask_parameter(ad_channel *channel, uint8_t system, const char *name);
+
 // Asks for those that are missing. With none missing it asks for one in turn, since a ground
 // station may change them at any time.
 void ad_ask_parameters(ad_parameter_check *check, ad_channel *channel, uint8_t system);

@@ -1,6 +1,9 @@
 #include "link/safety_pilot.h"
 
+#include "link/parameter_check.h"
+
 #include <stdio.h>
+#include <string.h>
 
 enum { UAV = 1, GROUND_STATION = 255 };
 
@@ -20,6 +23,12 @@ static void listen_in(ad_safety_pilot *pilot, int64_t now_us) {
     while (ad_receive(&pilot->channel, &packet)) {
         if (packet.msgid == MAVLINK_MSG_ID_HEARTBEAT) {
             ad_take_telemetry(&pilot->uav, &packet, now_us);
+        } else if (packet.msgid == MAVLINK_MSG_ID_PARAM_VALUE) {
+            mavlink_param_value_t said;
+            mavlink_msg_param_value_decode(&packet, &said);
+            if (strncmp(pilot->sought, said.param_id, sizeof said.param_id) == 0) {
+                *pilot->sought = '\0';
+            }
         } else if (packet.msgid == MAVLINK_MSG_ID_STATUSTEXT) {
             mavlink_statustext_t said;
             mavlink_msg_statustext_decode(&packet, &said);
@@ -47,13 +56,16 @@ static void climb(ad_safety_pilot *pilot) {
 }
 
 void ad_step_safety_pilot(ad_safety_pilot *pilot, int64_t now_us) {
+    const bool was_seeking = *pilot->sought; // the caller may have another name
     listen_in(pilot, now_us);
     ad_send(&pilot->channel, UAV, MAVLINK_MSG_ID_HEARTBEAT,
             &(mavlink_heartbeat_t){.type = MAV_TYPE_GCS,
                                    .autopilot = MAV_AUTOPILOT_INVALID,
                                    .mavlink_version = MAVLINK_VERSION});
     const bool is_ours = pilot->uav.mode == AD_MODE_OURS;
-    if (pilot->task == AD_PILOT_CLIMB) {
+    if (*pilot->sought) {
+        ad_ask_parameter(&pilot->channel, UAV, pilot->sought);
+    } else if (pilot->task == AD_PILOT_CLIMB && !was_seeking) {
         climb(pilot);
     } else if (pilot->task == AD_PILOT_HOLD) {
         ad_send_mode(&pilot->channel, UAV, pilot->firmware->hold_mode);

@@ -16,6 +16,8 @@ typedef enum ad_pilot_task {
 
 typedef struct ad_safety_pilot {
     ad_pilot_task task; // the caller sets it
+    // The caller may name a parameter to read. This is emptied when the autopilot gives it.
+    char sought[MAVLINK_MSG_PARAM_VALUE_FIELD_PARAM_ID_LEN + 1];
     char last_text[64]; // the autopilot's last warning
     const ad_firmware *firmware;
     ad_channel channel;

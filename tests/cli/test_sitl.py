@@ -38,6 +38,19 @@ while True:
         armed = 128 * (said.time_usec >= 100000)
         mav.hil_actuator_controls_send(said.time_usec, [0.56] * 16, armed, 1)
 """
+ONE_PARAMETER = """
+import socket
+from pymavlink.dialects.v20 import common
+link, pilot = socket.create_connection(("127.0.0.1", 4560)), socket.socket(type=socket.SOCK_DGRAM)
+mav = common.MAVLink(link.makefile("wb", 0), 1, 1)
+known = mav.param_value_encode(b"KNOWN", 1, 9, 1, 0).pack(mav)
+while True:
+    for said in mav.parse_buffer(link.recv(4096)) or []:
+        if said.get_type() == "HIL_GPS":
+            pilot.sendto(known, ("127.0.0.1", 14550))
+        else:
+            mav.hil_actuator_controls_send(said.time_usec, [0] * 16, 0, 1)
+"""
 
 
 @pytest.fixture
@@ -73,6 +86,15 @@ def test_the_uav_rests_on_its_stand_until_its_motors_lift_it(aerodock, tmp_path,
     assert rising[0] == pytest.approx(0.6, abs=0.005) and rising[1] < -15 and rising[2] < -2
     assert "MINE 2\n" in (folder / "autopilot" / "setup").read_text()
     assert (folder / "onboard" / "flight.tlog").exists()
+
+
+@pytest.mark.usefixtures("private_network")
+def test_a_parameter_that_the_autopilot_lacks_is_refused(aerodock, tmp_path):
+    binary = tmp_path / "autopilot"
+    binary.write_text(f"#!{sys.executable}\n{ONE_PARAMETER}")
+    binary.chmod(0o755)
+    words = ["--autopilot", "px4", "--binary", binary, "--param", "KNOWN=1", "--param", "TYPO=1"]
+    assert "has no parameter TYPO" in aerodock.refuses("sitl", "landing-slow", *words)
 
 
 @pytest.mark.parametrize(
