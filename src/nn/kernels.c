@@ -58,12 +58,41 @@ void ad_mix_sparse_rows(const ad_row_mix *mix, ad_precision precision) {
     (precision == AD_PRECISION_BF16 ? SPARSE_BF16 : kernels[ad_width_index(0)])->mix_rows(mix);
 }
 
+typedef float quad __attribute__((vector_size(16)));
+
+static void transpose_quads(float *to, size_t to_step, const float *from, size_t from_step) {
+    quad x[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        memcpy(&x[i], from + i * from_step, sizeof x[i]);
+    }
+#pragma GCC unroll 2
+    for (int round = 0; round < 2; round++) {
+        const quad a = x[0], b = x[1], c = x[2], d = x[3];
+        x[0] = __builtin_shufflevector(a, c, 0, 4, 1, 5);
+        x[1] = __builtin_shufflevector(a, c, 2, 6, 3, 7);
+        x[2] = __builtin_shufflevector(b, d, 0, 4, 1, 5);
+        x[3] = __builtin_shufflevector(b, d, 2, 6, 3, 7);
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+        memcpy(to + i * to_step, &x[i], sizeof x[i]);
+    }
+}
+
 void ad_transpose(float *to, size_t to_step, const float *from, size_t from_step, int rows,
                   int columns) {
     enum { BAND = 16 }; // so that whole cache lines are written
     for (int first = 0; first < rows; first += BAND) {
         const int end = MIN(rows, first + BAND);
-        for (int column = 0; column < columns; column++) {
+        int column = 0;
+        for (; end % 4 == 0 && column + 4 <= columns; column += 4) {
+            for (int row = first; row < end; row += 4) {
+                transpose_quads(to + column * to_step + row, to_step,
+                                from + row * from_step + column, from_step);
+            }
+        }
+        for (; column < columns; column++) {
             for (int row = first; row < end; row++) {
                 to[column * to_step + row] = from[row * from_step + column];
             }

@@ -40,8 +40,8 @@ typedef struct ad_row_dots {
 void ad_mix_rows(const ad_row_mix *mix);
 void ad_dot_rows(const ad_row_dots *dots);
 
-// A mix that takes no time for the zeros in `a`. One of the two steps is 1, `rows` and `depth` are
-// multiples of AD_COLUMN_MULTIPLE, and `gate` is not `c`.
+// A mix that takes no time for the zeros in `a`. `depth_step` is 1, or in bf16 either step is.
+// `rows` and `depth` are multiples of AD_COLUMN_MULTIPLE, and `gate` is not `c`.
 void ad_mix_sparse_rows(const ad_row_mix *mix, ad_precision precision);
 
 // Whether that mix beats this CPU's matrix library on what a ReLU leaves.

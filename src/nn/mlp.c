@@ -43,13 +43,23 @@ ad_status ad_mlp_workspace_init(ad_mlp_workspace *work, int rows, int hidden,
     if (!work->first_gradient) {
         return AD_OUT_OF_MEMORY(error);
     }
-    return sparse ? AD_OK : plan_dense_products(work, hidden, error);
+    if (!sparse) {
+        return plan_dense_products(work, hidden, error);
+    }
+    if (precision == AD_PRECISION_BF16) {
+        return AD_OK;
+    }
+    work->turned[0] = ad_new_floats((size_t)rows * hidden);
+    work->turned[1] = ad_new_floats((size_t)hidden * hidden);
+    return work->turned[0] && work->turned[1] ? AD_OK : AD_OUT_OF_MEMORY(error);
 }
 
 void ad_mlp_workspace_free(ad_mlp_workspace *work) {
     ad_matmul_destroy(work->layer);
     ad_matmul_destroy(work->weight_gradient);
     free(work->first_gradient);
+    free(work->turned[0]);
+    free(work->turned[1]);
     free(work->rooms[0]);
     free(work->rooms[1]);
 }
@@ -196,6 +206,37 @@ static void column_sums(const float *wide, int rows, int columns, float *sums) {
     ad_mix_rows(&(ad_row_mix){1, rows, columns, .a = &(float){1}, .b = wide, .c = sums});
 }
 
+// Of the first few rows.
+static int count_active(const float *layer, int hidden) {
+    int count = 0;
+    for (int i = 0; i < AD_COLUMN_MULTIPLE * hidden; i++) {
+        count += layer[i] != 0;
+    }
+    return count;
+}
+
+// w1[from][to] = the sum over rows r of first[r][from] second[r][to]
+static void weight_gradient(ad_mlp_workspace *work, ad_mlp_trace trace, int hidden, float *w1) {
+    const int rows = work->rows;
+    if (!work->turned[0]) {
+        multiply(work, work->weight_gradient,
+                 &(ad_row_mix){hidden, rows, hidden, .a = trace.first, .row_step = 1,
+                               .depth_step = hidden, .b = trace.second, .c = w1});
+        return;
+    }
+    // Both have zeros. Skipping those of either gives the same bits, so take the emptier one.
+    const bool swap =
+        8 * count_active(trace.second, hidden) < 7 * count_active(trace.first, hidden);
+    ad_transpose(work->turned[0], rows, swap ? trace.second : trace.first, hidden, rows, hidden);
+    multiply(work, nullptr,
+             &(ad_row_mix){hidden, rows, hidden, .a = work->turned[0], .row_step = rows,
+                           .depth_step = 1, .b = swap ? trace.first : trace.second,
+                           .c = swap ? work->turned[1] : w1});
+    if (swap) {
+        ad_transpose(w1, hidden, work->turned[1], hidden, hidden, hidden);
+    }
+}
+
 void ad_mlp_parameter_gradient(const ad_mlp *net, ad_mlp_workspace *work, const float *inputs,
                                ad_mlp_trace trace, const float *output_gradient, float *gradient) {
     const ad_mlp_shape shape = net->shape;
@@ -213,9 +254,7 @@ void ad_mlp_parameter_gradient(const ad_mlp *net, ad_mlp_workspace *work, const 
     weighted_sums(inputs, shape.inputs, work->first_gradient, rows, shape.hidden, out.w0);
     column_sums(work->first_gradient, rows, shape.hidden, out.b0);
     column_sums(trace.second, rows, shape.hidden, out.b1);
-    multiply(work, work->weight_gradient,
-             &(ad_row_mix){shape.hidden, rows, shape.hidden, .a = trace.first, .row_step = 1,
-                           .depth_step = shape.hidden, .b = trace.second, .c = out.w1});
+    weight_gradient(work, trace, shape.hidden, out.w1);
 }
 
 void ad_mlp_input_gradient(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,

@@ -30,6 +30,7 @@ typedef struct ad_mlp_workspace {
     int rows;
     ad_precision precision;
     float *first_gradient;
+    float *turned[2]; // for sparse products in fp32: an operand and a result, transposed
     // For dense products, and nullptr where they are sparse.
     ad_matmul *layer, *weight_gradient;
     void *rooms[2]; // for two operands

@@ -13,12 +13,13 @@ AD_INLINE void pack_row(panel_row *row, const float *b, int vectors) {
     }
 }
 
-// Adds a[d * step] times row d of the panel, for each bit d of `depths`.
+// Adds a[d] times row d of the panel, for each bit d of `depths`.
 AD_INLINE void add_products(real *sums, int vectors, uint64_t depths, const float *a, size_t step,
                             const panel_row *panel) {
+    (void)step; // 1 in fp32
     for (; depths; depths &= depths - 1) {
         const size_t d = (unsigned)__builtin_ctzll(depths);
-        const float weight = a[d * step];
+        const float weight = a[d];
         UNROLLED for (int v = 0; v < vectors; v++) {
             sums[v] += weight * panel[d].vectors[v];
         }
