@@ -31,6 +31,7 @@ class Result:
     unit: str
     target: float | None = None  # the least ratio that the project accepts
     also: Mapping[str, Result] = field(default_factory=dict)  # further comparisons
+    table: str = ""  # in Markdown, for figures that are not comparisons
 
     @property
     def ratio(self) -> float:

@@ -25,7 +25,7 @@ def as_json(result: Result) -> dict[str, object]:
         "ratio": result.ratio,
         "target": result.target,
         "also": {name: as_json(other) for name, other in result.also.items()},
-    }
+    } | ({"table": result.table} if result.table else {})
 
 
 def rounded(rate: float) -> str:
@@ -33,6 +33,8 @@ def rounded(rate: float) -> str:
 
 
 def print_result(name: str, result: Result, indent: str = "") -> None:
+    if result.table:
+        print(result.table)
     verdict = ""
     if result.target is not None:
         met = "met" if result.ratio >= result.target else "MISSED"

@@ -17,10 +17,13 @@ XLA_FLAGS = (
 )
 
 
+def cpu_has(flag: str) -> bool:
+    return flag in Path("/proc/cpuinfo").read_text()
+
+
 def openblas_settings() -> dict[str, str]:
     """Debian's OpenBLAS takes CPUs newer than itself for ones without AVX-512."""
-    has_avx512 = "avx512vl" in Path("/proc/cpuinfo").read_text()
-    return {"OPENBLAS_CORETYPE": "SkylakeX"} if has_avx512 else {}
+    return {"OPENBLAS_CORETYPE": "SkylakeX"} if cpu_has("avx512vl") else {}
 
 
 def peer_entrants() -> dict[str, Pinned]:
@@ -33,8 +36,9 @@ def peer_entrants() -> dict[str, Pinned]:
             {"RL_TOOLS_DISABLE_MKL": "1", **openblas_settings()},
         ),
         "Stable-Baselines3 (fp32)": ("sb3_fp32", {}),
-        "Stable-Baselines3 (bf16)": ("sb3_bf16", {}),
     }
+    if cpu_has("bf16"):
+        peers["Stable-Baselines3 (bf16)"] = ("sb3_bf16", {})
     scratch = {"TMPDIR": str(WORK)}  # RLtools keeps what it compiles there
     return {
         name: Pinned([python, PEERS / "sac_peer.py", peer], 1, scratch | settings)
