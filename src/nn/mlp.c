@@ -224,9 +224,9 @@ static void weight_gradient(ad_mlp_workspace *work, ad_mlp_trace trace, int hidd
                                .depth_step = hidden, .b = trace.second, .c = w1});
         return;
     }
-    // Both have zeros. Skipping those of either gives the same bits, so take the emptier one.
+    // Both have zeros. Skipping those of either gives the same bits, but a swap costs a transpose.
     const bool swap =
-        8 * count_active(trace.second, hidden) < 7 * count_active(trace.first, hidden);
+        3 * count_active(trace.second, hidden) < 2 * count_active(trace.first, hidden);
     ad_transpose(work->turned[0], rows, swap ? trace.second : trace.first, hidden, rows, hidden);
     multiply(work, nullptr,
              &(ad_row_mix){hidden, rows, hidden, .a = work->turned[0], .row_step = rows,
