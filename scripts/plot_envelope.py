@@ -11,7 +11,7 @@ import sys
 
 SPEEDS = [0, 2, 4, 6, 8, 10, 12, 14, 16]
 WINDS = [0, 3, 6, 9, 12, 15, 18, 21, 24]
-RUNS, SEED = 500, 20270
+RUNS, SEED = 500, 60221
 LEFT, TOP, WIDTH, HEIGHT = 70, 56, 68, 40
 
 

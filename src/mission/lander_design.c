@@ -150,7 +150,8 @@ void ad_design_lander(ad_landing_model *model) {
         // Its last sway takes out more than these two degrees.
         .mismatch = (settings->touchdown.tilt_deg + 2) * AD_RAD_PER_DEG,
         .gust = 0.22f * lander->zones.platform.shaft_radius_m,
-        .grip = settings->deck.friction,
+        // A platform at its greatest tilt is thrown by the UAV's downwash, however the feet grip.
+        .grip = fminf(settings->deck.friction, 0.92f * model->platform.pilot.max_lean),
     };
     lander->guarded = settings->safety.filter;
     lander->checks_camera = settings->safety.camera_check;

@@ -78,6 +78,11 @@ def test_past_its_envelope_it_retreats(fly, settings):
     assert statistics.mode(column(rows, "alarm")) == TOO_ROUGH
 
 
+def test_it_stays_off_a_platform_that_has_no_tilt_to_spare(fly):
+    rows = fly("landing-cruise", "carrier.speed_mps=16", "wind.speed_mps=15", runs=100)
+    assert outcomes(rows) <= {"timeout", "success"}
+
+
 def test_severe_gusts_and_a_slippery_deck_cause_no_breach(fly):
     rough = ["wind.speed_mps=12", "wind.turbulence=severe", "deck.friction=0.3"]
     assert "breach" not in outcomes(fly("landing-slow", *rough, runs=200))
