@@ -4,19 +4,29 @@
 #include "files/decimal.h"
 #include "files/table_heading.h"
 #include "files/text_lines.h"
+#include "files/thousands.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-enum { MAX_ROW_SIZE = 1 << 16, MAX_TITLE_LINES = 200, MAX_NUMBER_SIZE = 64 };
+enum {
+    MAX_ROW_SIZE = 1 << 16,
+    MAX_LINE_SIZE = 1 << 20,
+    MAX_TITLE_LINES = 200,
+    MAX_NUMBER_SIZE = 64
+};
 
 // A place in the text.
 typedef struct cursor {
     const char *at;
     long line; // of the line before `at`
 } cursor;
+
+typedef enum answer { NOT_ASKED, NO, YES } answer;
 
 struct ad_table {
     const char *path;
@@ -25,6 +35,7 @@ struct ad_table {
     struct csv_parser parser;
     char separator;
 
+    cursor first_row;
     const char *header; // its line, to know it when it comes again
     size_t header_size;
     int column_count;
@@ -41,6 +52,7 @@ struct ad_table {
     long point_line, comma_line; // the first with a decimal point, and with a comma in a number
     bool comma_is_decimal;       // some number's comma cannot be between thousands
     bool point_is_decimal;       // nor can some number's point
+    answer groups_by[2];         // whether points stand between thousands, and whether commas do
 };
 
 static bool starts_with(const char *text, const char *start) {
@@ -109,7 +121,10 @@ static bool split_row(ad_table *table, int max_lines) {
     table->line = table->next.line + 1;
     for (int i = 0; i < max_lines && *table->next.at && !table->row_ended; i++) {
         const char *line = table->next.at;
-        csv_parse(&table->parser, line, pass_line(&table->next), on_cell, on_row_end, table);
+        const size_t size = pass_line(&table->next);
+        table->row_too_long |= size > MAX_LINE_SIZE; // the parser would keep a copy of it
+        csv_parse(&table->parser, line, size > MAX_LINE_SIZE ? 0 : size, on_cell, on_row_end,
+                  table);
         csv_parse(&table->parser, "\n", 1, on_cell, on_row_end, table);
     }
     if (!table->row_ended) {
@@ -183,6 +198,12 @@ static void take_units_row(ad_table *table) {
     }
 }
 
+static void start_parser(ad_table *table) {
+    csv_init(&table->parser, CSV_REPALL_NL);
+    csv_set_blk_size(&table->parser, MAX_ROW_SIZE);
+    csv_set_delim(&table->parser, table->separator);
+}
+
 ad_status ad_table_open(const char *path, ad_bytes bytes, const ad_table_header *header,
                         ad_table **table, ad_error *error) {
     ad_table *opened = *table = calloc(1, sizeof *opened);
@@ -191,8 +212,7 @@ ad_status ad_table_open(const char *path, ad_bytes bytes, const ad_table_header 
         return AD_OUT_OF_MEMORY(error);
     }
     opened->path = path;
-    csv_init(&opened->parser, CSV_REPALL_NL);
-    csv_set_blk_size(&opened->parser, MAX_ROW_SIZE);
+    start_parser(opened);
     ad_status status = decode(opened, bytes, error);
     if (status == AD_OK) {
         status = find_header(opened, header, error);
@@ -204,6 +224,7 @@ ad_status ad_table_open(const char *path, ad_bytes bytes, const ad_table_header 
     }
     take_units_row(opened);
     find_twins(opened);
+    opened->first_row = opened->next;
     opened->comma_is_decimal = opened->separator == ';';
     opened->point_is_decimal = opened->separator != ';';
     return AD_OK;
@@ -257,6 +278,14 @@ static void pass_other_lines(ad_table *table) {
 }
 
 static ad_status check_decimal_marks(const ad_table *table, ad_error *error) {
+    const long contrary_line = MAX(table->groups_by[0] == YES ? table->point_line : 0,
+                                   table->groups_by[1] == YES ? table->comma_line : 0);
+    if (contrary_line) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "%s:%ld: a number's decimal mark stands between thousands in others: "
+                       "write nothing between thousands",
+                       table->path, contrary_line);
+    }
     if (table->comma_line && table->point_line) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "%s has a comma in a number on line %ld and a point in one on line %ld: "
@@ -323,10 +352,72 @@ static bool marks_no_value(const char *cell) {
 }
 
 // As in "12,345" or "12.345".
-static bool may_group_thousands(const char *cell, char mark) {
-    const char *digits = cell + (*cell == '-' || *cell == '+'), *at = strchr(digits, mark);
-    return at > digits && at - digits <= 3 && *digits != '0' && strlen(at) == 4 &&
-           strspn(at + 1, "0123456789") == 3;
+static bool may_group_thousands(const char *cell) {
+    const ad_grouping grouping = ad_grouping_of(cell);
+    return grouping.mark && !grouping.is_certain;
+}
+
+// What a cell shows of whether `mark` stands between thousands.
+static answer evidence_in(const char *cell, char mark) {
+    const ad_grouping grouping = ad_grouping_of(cell);
+    if (grouping.mark && *grouping.mark == mark) {
+        return grouping.is_certain ? YES : NOT_ASKED;
+    }
+    return strchr(cell, mark) && !cell[strspn(cell, "+-0123456789.,eE")] ? NO : NOT_ASKED;
+}
+
+// Only a number such as "1,042.8" shows that they are grouped. That others have another decimal
+// mark does not: one may have been typed by another hand.
+static answer look_for_grouping(const ad_table *table, char mark) {
+    ad_table *scout = calloc(1, sizeof *scout);
+    if (!scout) {
+        return NO;
+    }
+    scout->separator = table->separator;
+    scout->next = table->first_row;
+    start_parser(scout);
+    answer found = NOT_ASKED;
+    while (found == NOT_ASKED && *scout->next.at) {
+        split_row(scout, 1);
+        for (int i = 0; i < scout->cell_count && found == NOT_ASKED; i++) {
+            found = evidence_in(scout->cells[i], mark);
+        }
+    }
+    ad_table_close(scout);
+    return found == YES ? YES : NO;
+}
+
+// What stands between the cell's thousands, or nullptr.
+static const char *mark_between_thousands(ad_table *table, const char *cell) {
+    const ad_grouping grouping = ad_grouping_of(cell);
+    if (!grouping.mark || !strchr(".,", *grouping.mark)) {
+        return grouping.mark;
+    }
+    const bool is_comma = *grouping.mark == ',';
+    answer *groups = &table->groups_by[is_comma];
+    *groups = *groups == NOT_ASKED ? look_for_grouping(table, *grouping.mark) : *groups;
+    return *groups == YES ? grouping.mark : nullptr;
+}
+
+// A copy of the cell without its column's unit at its end, and with nothing between thousands.
+static const char *tidied(ad_table *table, int column, const char *cell,
+                          char copy[MAX_NUMBER_SIZE]) {
+    const char *unit = table->columns[column].unit;
+    const size_t length = strlen(cell), unit_length = strlen(unit);
+    if (length >= MAX_NUMBER_SIZE) {
+        return cell;
+    }
+    memcpy(copy, cell, length + 1);
+    if (length > unit_length && isalpha((unsigned char)*unit) &&
+        strcasecmp(cell + length - unit_length, unit) == 0) {
+        copy[length - unit_length] = '\0';
+    }
+    char *number = ad_trimmed(copy);
+    const char *mark = mark_between_thousands(table, number);
+    for (char *at = number; mark && (at = strstr(at, mark));) {
+        memmove(at, at + strlen(mark), strlen(at + strlen(mark)) + 1);
+    }
+    return number;
 }
 
 // Reads a number that has a decimal comma, a typographic minus sign, or spaces inside its quotes.
@@ -348,7 +439,7 @@ static bool read_as_typed(ad_table *table, const char *cell, double *value) {
     }
     if (strchr(cell, ',')) {
         table->comma_line = table->comma_line ? table->comma_line : table->line;
-        table->comma_is_decimal |= !may_group_thousands(cell, ',');
+        table->comma_is_decimal |= !may_group_thousands(cell);
     }
     return true;
 }
@@ -363,16 +454,21 @@ ad_status ad_table_number(ad_table *table, int column, double *value, ad_error *
                        table->path, table->line, column + 1, table->columns[column].title, twin + 1,
                        table->columns[twin].title);
     }
-    const char *end = ad_scan_decimal(cell, value);
-    if ((end == cell || *end) && !read_as_typed(table, cell, value)) {
+    char copy[MAX_NUMBER_SIZE];
+    const char *number = cell, *end = ad_scan_decimal(cell, value);
+    if (*end || (table->groups_by[0] != NO && may_group_thousands(cell))) {
+        number = tidied(table, column, cell, copy);
+        end = ad_scan_decimal(number, value);
+    }
+    if ((end == number || *end) && !read_as_typed(table, number, value)) {
         *value = NAN;
         if (!marks_no_value(cell)) {
             return AD_FAIL(error, AD_BAD_INPUT, "%s:%ld: '%.60s' under '%s' is not a number",
                            table->path, table->line, cell, table->columns[column].title);
         }
-    } else if (!(table->point_line && table->point_is_decimal) && strchr(cell, '.')) {
+    } else if (!(table->point_line && table->point_is_decimal) && strchr(number, '.')) {
         table->point_line = table->point_line ? table->point_line : table->line;
-        table->point_is_decimal |= !may_group_thousands(cell, '.');
+        table->point_is_decimal |= !may_group_thousands(number);
     }
     *value = isfinite(*value) ? *value : NAN;
     return AD_OK;

@@ -1,6 +1,6 @@
 // A table of text as people and programs save it: commas, semicolons, tabs or spaces between the
-// cells; UTF-8 or UTF-16; any line ends; titles above the header; blank rows; decimal commas; and
-// units in the header or in a row below it.
+// cells; UTF-8 or UTF-16; any line ends; titles above the header; blank rows; decimal commas;
+// marks between thousands; and units in the header or in a row below it.
 #ifndef AD_FILES_TABLE_H
 #define AD_FILES_TABLE_H
 

@@ -47,9 +47,23 @@ static const char *unit_bracket(const char *title) {
     return open && !(strlen(open) == 3 && strchr("0123ijkxyzXYZ", open[1])) ? open : nullptr;
 }
 
-ad_table_column ad_read_heading(const char *title) {
+// East Asian keyboards give brackets of full width, and motor makers' tables have them.
+static void narrow_brackets(char *text) {
+    static const char *const wide[] = {"\uff08", "\uff09"};
+    for (int i = 0; i < 2; i++) {
+        for (char *at = text; (at = strstr(at, wide[i]));) {
+            *at = "()"[i];
+            memmove(at + 1, at + 3, strlen(at + 3) + 1);
+        }
+    }
+}
+
+ad_table_column ad_read_heading(const char *written) {
     ad_table_column column = {};
-    snprintf(column.title, sizeof column.title, "%s", title);
+    char title[256] = "";
+    memcpy(column.title, written, strnlen(written, sizeof column.title - 1));
+    memcpy(title, written, strnlen(written, sizeof title - 1));
+    narrow_brackets(title);
     const char *end = title + strlen(title), *name_end = unit_bracket(title);
     if (name_end) {
         fold(column.unit, sizeof column.unit, name_end + 1, end - 1, is_not_space);

@@ -5,7 +5,7 @@
 #include "files/table.h"
 
 // Splits "X [ m ]", "Thrust (gf)" or "u_mps" into a name and a unit.
-ad_table_column ad_read_heading(const char *title);
+ad_table_column ad_read_heading(const char *written);
 
 // Whether a cell holds just a unit, such as "m/s" or "[kg]". If so it becomes the column's.
 bool ad_read_unit_cell(const char *cell, ad_table_column *column);

@@ -53,6 +53,10 @@ static ad_status explain(const ad_yaml *yaml, const yaml_parser_t *parser, const
     if (parser->buffer.pointer && *parser->buffer.pointer == '\t') {
         ad_append(error->message, sizeof error->message, "; indent with spaces, not tabs");
     }
+    if (parser->buffer.pointer && *parser->buffer.pointer == '`') {
+        ad_append(error->message, sizeof error->message,
+                  "; remove the ``` lines that came with pasted text");
+    }
     return AD_BAD_INPUT;
 }
 

@@ -66,6 +66,8 @@ TEST(every_way_of_saving_gives_the_same_numbers) {
         "mass\ttop speed\n1,5\t\xe2\x88\x92"
         "20\n   \n0,25\t3000\n",
         "# a title\n# mass  top_speed\n  1.5 \t-20\n# a comment\n0.25\t3000\n",
+        "mass\uff08kg\uff09,top speed (m/s)\n1.5 kg,-20m/s\n0.25KG,3 000 m/s\n",
+        "mass;top speed\n1,5;-20\n0,25;3.000,0\n",
         "mass, top speed\n-,-\n1.5, -20\nmass, top speed\n0.25, 3000\n",
         "[Name]\nA\n[Data]\nmass,topspeed\n1.5,-20\n[Faces]\n1,2,3\n[Name]\nB\n[Data]\n"
         "mass,topspeed\n0.25,3000\n",
@@ -115,7 +117,10 @@ TEST(doubts_are_refused_with_their_place) {
         {"mass,top speed\n1,5,20\n", "t.csv:2: the row has 3 cells and the header 2"},
         {"mass,top speed\n\"1,250\",20\n", "t.csv:2: a number's comma may be"},
         {"mass;top speed\n1,5;20\n2;3.000\n", "on line 2 and a point in one on line 3"},
-        {"mass;top speed\n1.234,5;20\n", "'1.234,5' under 'mass' is not a number"},
+        {"mass;top speed\n1.234,5;20\n2;0.5\n", "t.csv:3: a number's decimal mark stands between"},
+        {"mass,top speed\n\"1,250\",0.5\n", "a comma in a number on line 2 and a point"},
+        {"mass (kg),top speed\n3 g,4\n", "'3 g' under 'mass (kg)' is not a number"},
+        {"mass,top speed\n12 34,4\n", "'12 34' under 'mass' is not a number"},
         {"mass,top speed,Mass\n1,2,1\n1,2,3\n", "t.csv:3: columns 1 ('mass') and 3 ('Mass')"},
         {"mass,top speed\n\"1,2\n3,4\n", "t.csv:2: a quotation mark is never closed"},
     };

@@ -45,6 +45,11 @@ def tables():
     for reader, text in [("parts table", parts), ("stand log", stand)]:
         yield reader, text
         yield reader, "\ufeffTitle\r\n\r\n" + text.replace(",", ";").replace(".", ",")
+    yield (
+        "parts table",
+        "Name,Mass\uff08g\uff09,X (mm),Y (mm),Length (mm),Width (mm)\n"
+        + ('a,"1,750",1 mm,1\u00a0000,"1,000.5",900\n'),
+    )
     rows = "".join(f'{1000 + 100 * i}\t"{i * i / 8}"\t{900 * i}\t{900 * i}\n' for i in range(1, 9))
     head = "ESC signal\tThrust\tOptical speed\tElectrical speed\nus\tN\trpm\trpm\n"
     yield "stand log", (head + rows).replace("us\t", "(us)\t").encode("utf-16")
