@@ -8,6 +8,7 @@
 #include "files/image_file.h"
 #include "report/json.h"
 #include "vision/annotation.h"
+#include "vision/detector_model.h"
 #include "vision/pad.h"
 
 #include <inttypes.h>
@@ -31,7 +32,8 @@ typedef struct session {
     ad_pad_finder *finder;
     ad_image picture;
     json_t *result, *frames;
-    int64_t frame_count;
+    json_t *told; // a key for each way in which the detector has been out of its scope
+    int64_t frame_count, searched, with_pad;
 } session;
 
 static ad_status set_up(session *s, ad_error *error) {
@@ -51,6 +53,7 @@ static ad_status set_up(session *s, ad_error *error) {
     if (s->facts.calibrated && !s->facts.sized) {
         fputs("aerodock: giving bearings only; for positions, add --pad-size-m\n", stderr);
     }
+    s->told = json_object();
     s->frames = json_array();
     s->result = json_pack("{s:i, s:o}", "format", 1, "frames", s->frames);
     return s->result ? ad_pad_finder_create(s->model, &s->finder, error) : AD_OUT_OF_MEMORY(error);
@@ -94,6 +97,34 @@ static void note_failure(session *s, json_t *record, const ad_error *error) {
     s->call->exit_status = AD_BAD_INPUT;
 }
 
+// Each such frame's record says so. Standard error hears of each kind once.
+static void note_outside(session *s, const char *how, const char *source, json_t *record) {
+    if (!how) {
+        return;
+    }
+    json_object_set_new(record, "outside_training", json_string(how));
+    if (!json_object_get(s->told, how)) {
+        json_object_set_new(s->told, how, json_true());
+        fprintf(stderr, "aerodock: %s: the detector may not be reliable here: %s\n", source, how);
+    }
+}
+
+static void check_scope(session *s, const ad_frame_source *source, ad_found_pads found,
+                        json_t *record) {
+    const ad_detector_scope *scope = &s->model->scope;
+    const ad_image *frame = &source->frame;
+    for (int i = 0; i < found.count; i++) {
+        note_outside(s, ad_box_outside_scope(scope, frame, found.items[i].detection.box_px),
+                     source->path, record);
+    }
+    if (s->facts.model->channels == 3 && !ad_has_colour(frame)) {
+        note_outside(s, "the frame is grey, and it was trained on colour", source->path, record);
+    }
+    note_outside(s, ad_frame_outside_scope(scope, frame), source->path, record);
+    s->searched++;
+    s->with_pad += found.count > 0;
+}
+
 static void print_frame(session *s, const ad_frame_source *source, ad_found_pads found,
                         json_t *record) {
     if (s->given.lines) {
@@ -121,6 +152,9 @@ static ad_status report_frame(session *s, ad_frame_source *source, ad_status sta
         json_object_set_new(record, "frame", json_integer(source->number));
     }
     json_object_set_new(record, "detections", detections_json(&s->facts, found));
+    if (status == AD_OK) {
+        check_scope(s, source, found, record);
+    }
     if (status == AD_BAD_INPUT) {
         note_failure(s, record, error);
         status = AD_OK;
@@ -168,6 +202,11 @@ static ad_status read_inputs(session *s, ad_error *error) {
         ad_close_frames(&source);
         AD_TRY(status);
     }
+    if (s->facts.model->built_in_pad && s->searched > 0 && s->with_pad == 0) {
+        fputs("aerodock: this detector knows only the pad that `aerodock pad` prints; for another, "
+              "see `aerodock train-detector --help`\n",
+              stderr);
+    }
     return s->call->json && !s->given.lines ? ad_write_json(stdout, json_incref(s->result), error)
                                             : AD_OK;
 }
@@ -203,6 +242,7 @@ static ad_status detect(invocation *call, ad_error *error) {
     AD_TRY(parse_options(call, options, error));
     const ad_status status = read_inputs(&s, error);
     json_decref(s.result);
+    json_decref(s.told);
     ad_free_image(&s.picture);
     ad_pad_finder_destroy(s.finder);
     ad_detector_model_free(s.model);

@@ -1,8 +1,8 @@
 #include "cli/command.h"
 
 #include "design/outline.h"
-#include "files/file.h"
 #include "files/flow_field_file.h"
+#include "files/output_set.h"
 #include "files/scenario_writer.h"
 #include "report/hazard_drawing.h"
 #include "report/hazard_json.h"
@@ -10,8 +10,8 @@
 
 #include <stdlib.h>
 
-enum { SCENARIO, DRAWING, SUMMARY, FILE_COUNT };
-static const char *const names[FILE_COUNT] = {"scenario.yaml", "hazard.svg", "hazard.json"};
+enum { SCENARIO, DRAWING, SUMMARY };
+static const char *const names[] = {"scenario.yaml", "hazard.svg", "hazard.json", nullptr};
 
 typedef struct hazard_options {
     scenario_options common;
@@ -20,38 +20,29 @@ typedef struct hazard_options {
     bool force;
 } hazard_options;
 
+static ad_output_set outputs_of(const hazard_options *options) {
+    return (ad_output_set){.folder = options->out, .names = names, .replaces = options->force};
+}
+
 static ad_status check_options(const hazard_options *options, ad_error *error) {
     const ad_flow_field_options *layout = &options->layout;
     if (!options->field && (layout->axes || layout->freestream || layout->origin || layout->unit)) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "--axes, --freestream, --origin and --length-unit describe a --field");
     }
-    for (int i = 0; options->out && i < FILE_COUNT; i++) {
-        char path[PATH_MAX];
-        AD_TRY(ad_join_path(path, options->out, names[i], error));
-        AD_TRY(ad_check_replace(path, options->force, error));
-    }
-    return AD_OK;
+    const ad_output_set outputs = outputs_of(options);
+    return options->out ? ad_check_set(&outputs, error) : AD_OK;
 }
 
-static ad_status write_files(const char *folder, const ad_hazard_study *study, ad_output *files,
+static ad_status write_files(ad_output_set *outputs, const ad_hazard_study *study,
                              ad_error *error) {
-    for (int i = 0; i < FILE_COUNT; i++) {
-        char path[PATH_MAX];
-        AD_TRY(ad_join_path(path, folder, names[i], error));
-        AD_TRY(ad_output_open(&files[i], path, error));
-    }
+    const ad_output *files = outputs->files;
+    AD_TRY(ad_open_set(outputs, error));
     AD_TRY(ad_write_scenario(files[SCENARIO].stream, &study->scenario,
-                             "The scenario with the hazard that hazard.svg shows.", folder, error));
+                             "The scenario with the hazard that hazard.svg shows.", outputs->folder,
+                             error));
     AD_TRY(ad_draw_hazard(files[DRAWING].stream, study, error));
-    AD_TRY(ad_write_json(files[SUMMARY].stream, ad_hazard_json(study), error));
-    for (int i = 0; i < FILE_COUNT; i++) {
-        AD_TRY(ad_output_flush(&files[i], error));
-    }
-    for (int i = 0; i < FILE_COUNT; i++) {
-        AD_TRY(ad_output_commit(&files[i], error));
-    }
-    return AD_OK;
+    return ad_write_json(files[SUMMARY].stream, ad_hazard_json(study), error);
 }
 
 static void warn_of_doubts(const ad_hazard_study *study) {
@@ -141,12 +132,10 @@ static ad_status report(const invocation *call, const hazard_options *options,
     if (study->field) {
         warn_of_doubts(study);
     }
-    ad_output files[FILE_COUNT] = {};
-    const ad_status status = options->out ? write_files(options->out, study, files, error) : AD_OK;
-    for (int i = 0; i < FILE_COUNT; i++) {
-        ad_output_discard(&files[i]);
+    if (options->out) {
+        ad_output_set outputs = outputs_of(options);
+        AD_TRY(ad_close_set(&outputs, write_files(&outputs, study, error), error));
     }
-    AD_TRY(status);
     if (call->json) {
         return ad_write_json(stdout, ad_hazard_json(study), error);
     }

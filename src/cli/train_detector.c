@@ -179,8 +179,13 @@ static ad_status run_job(request *given, job *work, bool as_json, ad_error *erro
         .progress = start_progress(),
     };
     AD_TRY(ad_train_detector(work->model, &training, error));
+    if (!training.renders) {
+        work->model->scope = ad_scope_of(&training.photos);
+    }
+    char kept[PATH_MAX] = ""; // another command may have written there meanwhile
+    AD_TRY(given->force ? AD_OK : ad_keep_earlier(given->out, kept, error));
+    note_kept(kept);
     AD_TRY(ad_save_detector(work->model, given->out, error));
-    char kept[PATH_MAX];
     AD_TRY(given->force ? AD_OK : ad_keep_earlier(work->curve.path, kept, error));
     AD_TRY(ad_output_commit(&work->curve, error));
     AD_TRY(score(&training, work, error));

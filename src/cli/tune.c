@@ -71,7 +71,7 @@ static ad_status save(const ad_scenario *scenario, const tune_options *options,
     char kept[PATH_MAX] = "";
     AD_TRY(options->force ? AD_OK : ad_keep_earlier(options->out, kept, error));
     note_kept(kept);
-    return ad_output_commit(output, error);
+    return ad_output_place(output, error);
 }
 
 static ad_status print_result(const invocation *call, const ad_scenario *scenario, const char *out,

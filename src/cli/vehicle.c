@@ -5,14 +5,15 @@
 
 #include "core/error.h"
 #include "files/decimal.h"
+#include "files/output_set.h"
 #include "report/json.h"
 #include "report/stand_drawing.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { SCENARIO, SUMMARY, DRAWING, FILE_COUNT };
-static const char *const names[FILE_COUNT] = {"scenario.yaml", "vehicle.json", "stand.svg"};
+enum { SCENARIO, DRAWING, SUMMARY };
+static const char *const names[] = {"scenario.yaml", "stand.svg", "vehicle.json", nullptr};
 
 typedef struct vehicle_options {
     ad_vehicle_request request;
@@ -66,25 +67,17 @@ static ad_status read_stand_options(vehicle_options *given, ad_error *error) {
                                error);
 }
 
-static ad_status write_files(const vehicle_options *given, const ad_vehicle_study *study,
-                             ad_output *files, ad_error *error) {
-    const int count = study->log.readings.count ? FILE_COUNT : DRAWING;
-    for (int i = 0; i < count; i++) {
-        char path[PATH_MAX];
-        AD_TRY(ad_join_path(path, given->out, names[i], error));
-        AD_TRY(ad_check_replace(path, given->force, error));
-        AD_TRY(ad_output_open(&files[i], path, error));
-    }
+static ad_status write_files(ad_output_set *outputs, const ad_vehicle_study *study,
+                             ad_error *error) {
+    ad_output *files = outputs->files;
+    AD_TRY(ad_open_set(outputs, error));
     ad_write_vehicle_scenario(files[SCENARIO].stream, study);
-    AD_TRY(ad_write_json(files[SUMMARY].stream, ad_vehicle_json(study), error));
-    if (count > DRAWING) {
+    if (study->log.readings.count) {
         ad_draw_stand(files[DRAWING].stream, &study->log.readings, &study->fit);
+    } else {
+        ad_output_discard(&files[DRAWING]);
     }
-    for (int i = 0; i < 2 * count; i++) {
-        AD_TRY(i < count ? ad_output_flush(&files[i], error)
-                         : ad_output_commit(&files[i - count], error));
-    }
-    return AD_OK;
+    return ad_write_json(files[SUMMARY].stream, ad_vehicle_json(study), error);
 }
 
 static double off_axis_mm(const ad_mass_properties *mass) {
@@ -177,16 +170,15 @@ static ad_status report(const invocation *call, const vehicle_options *given,
                        "--column, --unit, --throttle-range, --poles and --air-density describe a "
                        "--stand");
     }
-    ad_output files[FILE_COUNT] = {};
-    const ad_status status = given->out ? write_files(given, study, files, error) : AD_OK;
-    for (ad_output *file = files; file < files + FILE_COUNT; file++) {
-        ad_output_discard(file);
+    if (given->out) {
+        ad_output_set outputs = {.folder = given->out, .names = names, .replaces = given->force};
+        AD_TRY(ad_close_set(&outputs, write_files(&outputs, study, error), error));
     }
-    if (status == AD_OK && !call->json) {
-        print_summary(study, given->out);
+    if (call->json) {
+        return ad_write_json(stdout, ad_vehicle_json(study), error);
     }
-    return status == AD_OK && call->json ? ad_write_json(stdout, ad_vehicle_json(study), error)
-                                         : status;
+    print_summary(study, given->out);
+    return AD_OK;
 }
 
 static ad_status vehicle(invocation *call, ad_error *error) {

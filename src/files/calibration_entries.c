@@ -42,11 +42,11 @@ static char *entry_for(ad_calibration_entries *entries, const char *key) {
     return nullptr;
 }
 
-// A matrix is a group with its values under `data`, a list of them, or a list of rows.
+// A matrix is a group with its values under `data`, a list of them, or a list of rows. Every node
+// adds at least a space, so the room in `values` bounds how far aliases can multiply the work.
 static void gather_values(const ad_yaml *yaml, const yaml_node_t *node, int depth, char *values) {
-    if (node->type == YAML_SCALAR_NODE) {
-        ad_append(values, VALUES_SIZE, "%s ", ad_yaml_text(node));
-    } else if (node->type == YAML_MAPPING_NODE && depth == 0) {
+    ad_append(values, VALUES_SIZE, "%s ", ad_yaml_text(node));
+    if (node->type == YAML_MAPPING_NODE && depth == 0) {
         for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start;
              pair < node->data.mapping.pairs.top; pair++) {
             if (strcasecmp(ad_yaml_text(ad_yaml_node(yaml, pair->key)), "data") == 0) {
@@ -88,10 +88,17 @@ static ad_status read_yaml(const char *path, char *text, ad_calibration_entries 
     if (version) {
         *version = '#';
     }
+    for (char *at = text; (at = strstr(at, "//")); at += 2) { // nor is a comment in its JSON
+        *at = at == text || isspace((unsigned char)at[-1]) ? '#' : '/';
+    }
     ad_yaml yaml = {.name = path, .has_lines = true};
-    AD_TRY(ad_yaml_parse(&yaml, text, strlen(text), error));
-    const ad_status status = gather_entries(&yaml, entries, error);
-    yaml_document_delete(&yaml.document);
+    ad_status status = ad_yaml_parse(&yaml, text, strlen(text), error);
+    if (status == AD_OK) {
+        status = gather_entries(&yaml, entries, error);
+        yaml_document_delete(&yaml.document);
+    } else {
+        ad_yaml_mention_no_break_space(&yaml, text, error);
+    }
     return status;
 }
 

@@ -9,8 +9,15 @@
 #include <jansson.h>
 #include <string.h>
 
+enum { LONGEST_NAME = 200 };
+
 // Names go into JSON, which takes only UTF-8, and are stored one a line.
 static ad_status add_name(ad_class_names *list, const char *name, ad_error *error) {
+    if (strlen(name) > LONGEST_NAME) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "the name of class %d is longer than the limit of %d bytes", list->count,
+                       LONGEST_NAME);
+    }
     json_t *as_json = json_string(name);
     const bool valid = as_json && name[strspn(name, " \t\x1a")] && !strpbrk(name, "\r\n");
     json_decref(as_json);

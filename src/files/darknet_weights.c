@@ -21,6 +21,7 @@ ad_status ad_parse_darknet_weights(const char *bytes, size_t size, ad_detector_m
                        size, needed,
                        size < needed ? "cut short, or for another network" : "for another network");
     }
+    AD_TRY(ad_equip_detector(model, error));
     memcpy(model->parameters, bytes + header, size - header);
     model->stretches = true;
     return AD_OK;

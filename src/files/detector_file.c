@@ -10,7 +10,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 static const size_t MOST_WEIGHTS_BYTES = AD_MAX_PARAMETERS * sizeof(float) + 2 * AD_MAX_CFG_BYTES;
 
@@ -78,15 +77,7 @@ static ad_status parse_weights(const ad_bytes *file, bool with_cfg, ad_detector_
 
 static ad_status read_weights(const ad_detector_paths *paths, ad_detector_model *model,
                               ad_error *error) {
-    struct stat facts;
-    if (stat(paths->model, &facts) == 0 && (size_t)facts.st_size > MOST_WEIGHTS_BYTES) {
-        return AD_FAIL(error, AD_BAD_INPUT, "%s is larger than the limit of %zu bytes",
-                       paths->model, MOST_WEIGHTS_BYTES);
-    }
-    if (given(paths->cfg)) {
-        AD_TRY(ad_load_cfg(paths->cfg, &model->architecture, error));
-        AD_TRY(ad_equip_detector(model, error));
-    }
+    AD_TRY(given(paths->cfg) ? ad_load_cfg(paths->cfg, &model->architecture, error) : AD_OK);
     ad_bytes file;
     AD_TRY(ad_read_file(paths->model, MOST_WEIGHTS_BYTES, &file, error));
     const ad_status status = parse_weights(&file, given(paths->cfg), model, error);

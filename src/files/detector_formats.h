@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-// Sets the parameters of an equipped model.
+// Fills a model that has only its architecture.
 ad_status ad_parse_darknet_weights(const char *bytes, size_t size, ad_detector_model *model,
                                    ad_error *error);
 

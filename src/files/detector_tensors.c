@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "files/class_names.h"
 #include "files/darknet_cfg.h"
+#include "files/decimal.h"
 #include "files/safetensors.h"
 
 #include <stdlib.h>
@@ -86,6 +87,31 @@ static ad_status read_tensors(const ad_safetensors *file, ad_detector_model *mod
     return status;
 }
 
+static ad_status read_range(const ad_safetensors *file, const char *key, float range[2],
+                            ad_error *error) {
+    const char *text = ad_safetensors_metadata(file, key);
+    float values[3] = {};
+    if (text && ad_scan_vector(text, values) != 2) {
+        return AD_FAIL(error, AD_BAD_INPUT, "it is damaged: its %s are not two numbers", key);
+    }
+    memcpy(range, values, 2 * sizeof *range);
+    return AD_OK;
+}
+
+// Before any memory is taken on the cfg's word.
+static ad_status check_size(const ad_safetensors *file, const ad_architecture *net,
+                            ad_error *error) {
+    size_t held = 0;
+    for (size_t i = 0; i < file->count; i++) {
+        held += ad_tensor_bytes(&file->tensors[i]) / sizeof(float);
+    }
+    return held >= net->parameter_count
+               ? AD_OK
+               : AD_FAIL(error, AD_BAD_INPUT,
+                         "it is damaged: its network has %zu parameters, and its tensors hold %zu",
+                         net->parameter_count, held);
+}
+
 static ad_status read_model(const ad_safetensors *file, ad_detector_model *model, ad_error *error) {
     const char *cfg = ad_safetensors_metadata(file, "cfg");
     const char *names = ad_safetensors_metadata(file, "classes");
@@ -97,12 +123,15 @@ static ad_status read_model(const ad_safetensors *file, ad_detector_model *model
                        VERSION);
     }
     AD_TRY(ad_parse_cfg(cfg, &model->architecture, error));
+    AD_TRY(check_size(file, &model->architecture, error));
     AD_TRY(ad_equip_detector(model, error));
     AD_TRY(read_tensors(file, model, error));
     if (!says(file, "crc32", checksum_of(model, cfg).text)) {
         return AD_FAIL(error, AD_BAD_INPUT, "it is damaged: its checksum does not match");
     }
     model->info.built_in_pad = says(file, "pad", "built-in");
+    AD_TRY(read_range(file, "levels", model->scope.levels, error));
+    AD_TRY(read_range(file, "sizes", model->scope.sizes, error));
     ad_class_names listed = {};
     ad_status status = ad_parse_class_names(names, &listed, error);
     status = status == AD_OK ? ad_name_classes(model, &listed, error) : status;
@@ -139,10 +168,14 @@ ad_status ad_write_detector_tensors(FILE *stream, const ad_detector_model *model
     ad_status status = list ? AD_OK : AD_OUT_OF_MEMORY(error);
     if (list) {
         const checksum sum = checksum_of(model, texts);
+        char levels[32], sizes[32];
+        snprintf(levels, sizeof levels, "%g,%g", model->scope.levels[0], model->scope.levels[1]);
+        snprintf(sizes, sizeof sizes, "%g,%g", model->scope.sizes[0], model->scope.sizes[1]);
         const ad_metadata metadata[] = {
             {"format", FORMAT},  {"version", VERSION},
             {"crc32", sum.text}, {"pad", model->info.built_in_pad ? "built-in" : "own"},
             {"cfg", texts},      {"classes", texts + strlen(texts) + 1},
+            {"levels", levels},  {"sizes", sizes},
         };
         status = ad_safetensors_write(stream, list->tensors, list->count, metadata,
                                       sizeof metadata / sizeof *metadata, error);

@@ -2,17 +2,29 @@
 
 #include "core/error.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-// Reads in pieces rather than asking for the size, so that pipes work too.
+static ad_status too_large(const char *path, size_t limit, ad_error *error) {
+    return AD_FAIL(error, AD_BAD_INPUT, "%s is larger than the limit of %zu bytes", path, limit);
+}
+
+// A pipe has no size, and a file may grow, so the size is only a first guess.
 static ad_status read_stream(FILE *stream, const char *path, size_t limit, ad_bytes *bytes,
                              ad_error *error) {
-    for (size_t room = 1 << 16; !feof(stream); room *= 2) {
+    struct stat file = {};
+    fstat(fileno(stream), &file);
+    const size_t guess = S_ISREG(file.st_mode) ? (size_t)file.st_size : 0;
+    if (guess > limit) {
+        return too_large(path, limit, error);
+    }
+    for (size_t room = guess + 1; !feof(stream); room = MIN(2 * room + BUFSIZ, limit + 1)) {
         char *grown = realloc(bytes->data, room + 1);
         if (!grown) {
             return AD_OUT_OF_MEMORY(error);
@@ -24,8 +36,7 @@ static ad_status read_stream(FILE *stream, const char *path, size_t limit, ad_by
             return AD_FAIL(error, AD_BAD_INPUT, "cannot read %s: %m", path);
         }
         if (bytes->size > limit) {
-            return AD_FAIL(error, AD_BAD_INPUT, "%s is larger than the limit of %zu bytes", path,
-                           limit);
+            return too_large(path, limit, error);
         }
     }
     return AD_OK;
@@ -50,10 +61,24 @@ bool ad_file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
-// An empty file, such as mktemp makes, has nothing to lose.
+static bool is_empty_folder(const char *path) {
+    DIR *listing = opendir(path);
+    if (!listing) {
+        return false;
+    }
+    const struct dirent *entry;
+    do {
+        entry = readdir(listing);
+    } while (entry && (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0));
+    closedir(listing);
+    return !entry;
+}
+
+// An empty file or folder, such as mktemp makes, has nothing to lose.
 static bool holds_anything(const char *path) {
     struct stat file;
-    return stat(path, &file) == 0 && !(S_ISREG(file.st_mode) && file.st_size == 0);
+    return stat(path, &file) == 0 &&
+           !(S_ISREG(file.st_mode) ? file.st_size == 0 : is_empty_folder(path));
 }
 
 ad_status ad_check_replace(const char *path, bool replaces, ad_error *error) {
@@ -142,11 +167,15 @@ ad_status ad_output_flush(ad_output *output, ad_error *error) {
     return AD_OK;
 }
 
+ad_status ad_output_place(ad_output *output, ad_error *error) {
+    return rename(output->temporary, output->path) == 0
+               ? AD_OK
+               : AD_FAIL(error, AD_FAILED, "cannot write %s: %m", output->path);
+}
+
 ad_status ad_output_commit(ad_output *output, ad_error *error) {
     ad_status status = ad_output_flush(output, error);
-    if (status == AD_OK && rename(output->temporary, output->path) != 0) {
-        status = AD_FAIL(error, AD_FAILED, "cannot write %s: %m", output->path);
-    }
+    status = status == AD_OK ? ad_output_place(output, error) : status;
     ad_output_discard(output);
     return status;
 }

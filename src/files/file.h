@@ -31,6 +31,10 @@ ad_status ad_output_open(ad_output *output, const char *path, ad_error *error);
 // all flushed before the first is committed.
 ad_status ad_output_flush(ad_output *output, ad_error *error);
 
+// Replaces the file with an output that has been flushed, which takes no more room on the disk.
+// Close it afterwards with ad_output_discard().
+ad_status ad_output_place(ad_output *output, ad_error *error);
+
 // Flushes, and replaces the file. The output is closed whether or not this succeeds.
 ad_status ad_output_commit(ad_output *output, ad_error *error);
 

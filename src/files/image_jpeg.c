@@ -60,6 +60,12 @@ static ad_status read_jpeg(j_decompress_ptr codec, const ad_bytes *file, bool gr
     if (codec->num_components == 4) {
         return AD_FAIL(error, AD_BAD_INPUT, "a CMYK image, for print; save it as RGB or grey");
     }
+    // Before memory is taken on the header's word. A Huffman code spends a bit on 64 pixels at
+    // least.
+    if (!codec->arith_code && (size_t)codec->image_width * codec->image_height / 512 > file->size) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "damaged JPEG image: the file is too short for the size that it states");
+    }
     const int channels = grey || codec->num_components == 1 ? 1 : 3;
     codec->out_color_space = channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     AD_TRY(ad_shape_image(image, codec->image_width, codec->image_height, channels, error));

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { BEST_DEFLATION = 1032 }; // 258 bytes in two bits
+
 // Outside the function that calls setjmp(), so that its values survive the jump.
 typedef struct reading {
     const ad_bytes *file;
@@ -65,6 +67,11 @@ static ad_status read_png(reading *r, ad_image *image, int *orientation) {
     }
     png_set_read_fn(r->png, r, read_bytes);
     png_read_info(r->png, r->info);
+    // Before memory is taken on the header's word.
+    if (png_get_rowbytes(r->png, r->info) * png_get_image_height(r->png, r->info) >
+        BEST_DEFLATION * r->file->size) {
+        png_error(r->png, "the file is too short for the size that it states");
+    }
     png_set_expand(r->png);
     const int passes = png_set_interlace_handling(r->png);
     png_read_update_info(r->png, r->info);

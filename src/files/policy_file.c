@@ -79,7 +79,7 @@ static ad_status read_policy(const ad_safetensors *file, void *to, ad_error *err
     for (int i = 0; i < PART_COUNT; i++) {
         AD_TRY(read_part(file, &parts[i], policy, error));
     }
-    return AD_OK;
+    return ad_check_sum(file, error);
 }
 
 static ad_status read_origin(const ad_safetensors *file, void *to, ad_error *error) {

@@ -10,6 +10,8 @@
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "safetensors files are little-endian");
 
+// Parsed, a header may take 100 times its size.
+enum { MAX_HEADER_SIZE = 2 << 20 };
 enum { LENGTH_SIZE = 8, DESCRIPTION_SIZE = 160 };
 
 static const char METADATA[] = "__metadata__";
@@ -234,6 +236,10 @@ ad_status ad_safetensors_parse(const void *bytes, size_t size, ad_safetensors *f
     memcpy(&length, bytes, LENGTH_SIZE);
     if (length > size - LENGTH_SIZE) {
         return AD_FAIL(error, AD_BAD_INPUT, "the file is truncated: it ends inside its header");
+    }
+    if (length > MAX_HEADER_SIZE) {
+        return AD_FAIL(error, AD_BAD_INPUT, "its header is larger than the limit of %d bytes",
+                       MAX_HEADER_SIZE);
     }
     json_error_t problem;
     file->header = json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem);

@@ -16,4 +16,7 @@ ad_status ad_save_tensors(const char *path, ad_file_kind kind, const char *origi
 // Refuses a file of another kind or format, or one without an origin.
 ad_status ad_check_kind(const ad_safetensors *file, ad_file_kind kind, ad_error *error);
 
+// Refuses a file whose tensors' bytes are not those that were saved, if it states their checksum.
+ad_status ad_check_sum(const ad_safetensors *file, ad_error *error);
+
 #endif

@@ -186,7 +186,7 @@ static ad_status read_photos(const listing *list, int network_pixels, ad_photo_s
         const float area = file->held_out ? HELD_OUT_AREA : TRAINING_AREA;
         AD_TRY(read_shrunk(file->image, area * network_pixels, &photo->image, error));
         AD_TRY(ad_read_yolo_labels(file->labels, classes, photo, error));
-        set->colour |= photo->image.channels == 3;
+        set->colour = set->colour || ad_has_colour(&photo->image);
         objects[file->held_out] += photo->object_count;
         for (int i = 0; i < photo->object_count; i++) {
             highest = fmax(highest, photo->objects[i].class_index);

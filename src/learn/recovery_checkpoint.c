@@ -95,6 +95,7 @@ ad_status ad_save_checkpoint(const ad_training *training, const char *origin, co
 static ad_status restore(ad_training *training, const char *origin, const ad_safetensors *file,
                          ad_error *error) {
     AD_TRY(ad_check_kind(file, kind, error));
+    AD_TRY(ad_check_sum(file, error));
     AD_TRY(check_origin(ad_safetensors_metadata(file, "origin"), origin, error));
     AD_TRY(ad_sac_restore(training->sac, file, error));
     ad_tensor tensors[OWN_TENSORS];

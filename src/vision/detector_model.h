@@ -4,6 +4,7 @@
 
 #include "nn/architecture.h"
 #include "vision/detector.h"
+#include "vision/detector_scope.h"
 
 // Starts zeroed.
 typedef struct ad_class_names {
@@ -23,6 +24,7 @@ struct ad_detector_model {
     // keep its proportions at about that area, and average the pixels.
     bool stretches;
     ad_class_names classes;
+    ad_detector_scope scope;
 };
 
 // Fills `info` from the architecture, with numbers for names, and makes zeroed parameters.

@@ -105,8 +105,15 @@ def check_pad(frame, scale=1):
 
 @pytest.mark.parametrize(
     "calibration",
-    [OPENCV_YAML, "\ufeff" + OPENCV_YAML.replace("\n", "\r\n"), OPENCV_XML, ROS_MESSAGE, SIZELESS],
-    ids=["yaml", "windows", "xml", "ros", "json"],
+    [
+        OPENCV_YAML,
+        "\ufeff" + OPENCV_YAML.replace("\n", "\r\n"),
+        OPENCV_XML,
+        ROS_MESSAGE,
+        SIZELESS,
+        "{\n  // flags: +fix\n" + SIZELESS[1:],
+    ],
+    ids=["yaml", "windows", "xml", "ros", "json", "commented"],
 )
 def test_the_printed_pad_is_found_with_each_calibration_format(
     aerodock, tmp_path, photo, calibration
@@ -241,3 +248,18 @@ def test_real_calibrations(aerodock, tmp_path, test_data):
     for path in (test_data / "calibration").iterdir():
         result = aerodock("detect", "dark.png", "--camera", path, status=2 * ("d435" in path.name))
         assert ("implausible" in result.stderr) == ("d435" in path.name)
+
+
+def test_pasted_text_is_refused_with_its_cause(aerodock, tmp_path, photo):
+    for text, cause in [
+        (f"```yaml\n{ROS_MESSAGE}```", "remove the ```"),
+        (ROS_MESSAGE.replace(" ", "\u00a0", 1), "no-break space"),
+    ]:
+        (tmp_path / "lens").write_text(text)
+        assert cause in aerodock.refuses("detect", "pad.png", "--camera", "lens")
+
+
+def test_finding_nothing_it_says_which_pad_it_knows(aerodock, tmp_path, photo):
+    (tmp_path / "empty.png").write_bytes(png(bytes(WIDTH * HEIGHT)))
+    assert "knows only the pad" in aerodock("detect", "empty.png").stderr
+    assert aerodock("detect", "empty.png", "pad.png").stderr == ""

@@ -96,6 +96,7 @@ def two_gain_policy(folder):
     header, data = json.loads(content[8 : 8 + length]), b""
     for name, entry in header.items():
         if name == "__metadata__":
+            entry.pop("crc32", None)
             continue
         start, end = entry["data_offsets"]
         if name.startswith("layer3"):

@@ -1,3 +1,4 @@
+import json
 import random
 import struct
 import zlib
@@ -157,3 +158,27 @@ def test_a_damaged_image_or_an_unlabelled_folder_is_refused(aerodock, data):
     for path in data.glob("*.txt"):
         path.unlink()
     assert "no PNG or JPEG image with a .txt file" in aerodock.refuses(*command(data))
+
+
+def test_outside_what_it_was_trained_on_it_says_so(aerodock, tmp_path, data):
+    def outside(pixel, *options):
+        header = chunk(b"IHDR", struct.pack(">IIBBBBB", SIDE, SIDE, 8, 2, 0, 0, 0))
+        pixels = chunk(b"IDAT", zlib.compress((b"\0" + pixel * SIDE) * SIDE))
+        (tmp_path / "f.png").write_bytes(
+            b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")
+        )
+        result = aerodock("detect", "f.png", "f.png", "--model", "model", "--json", *options)
+        said = json.loads(result.stdout)["frames"][1].get("outside_training", "")
+        assert result.stderr.count(said) == 1 if said else not result.stderr
+        return said
+
+    train = ("train-detector", "--data", data, "--cfg", "net", "--steps", 1, "--out", "model")
+    (tmp_path / "net").write_text(SMALL_NETWORK)
+    aerodock(*train)
+    assert outside(b"\x90\x70\x60") == ""
+    assert "is grey" in outside(b"\x70\x70\x70")
+    assert "much darker" in outside(b"\x09\x02\x02")
+    for labels in [path.with_suffix(".txt") for path in data.rglob("*.png")]:
+        labels.write_text("0 0.5 0.5 0.02 0.02")
+    aerodock(*train, "--force")
+    assert "much larger" in outside(b"\x90\x70\x60", "--threshold", 0.001)
