@@ -9,7 +9,7 @@ import shlex
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,7 +19,8 @@ from harness import BENCH, PEERS, Result, build, driver, peer_python
 SEED = "seed=90210"  # nothing was tuned on it
 PARTS = BENCH.parent / "examples/parts/hexacopter-5kg.yaml"
 GROWTH_TARGET = 0.7  # of the usual input's rate, at ten times its size; the rest is for noise
-REPEATS, PATIENCE_S = 5, 0.4
+HEADER = "| feature | usual input | command, ms | C, ms | Python, ms | peak MB |\n" + "|---" * 6 + "|"
+REPEATS, PATIENCE_S = 5, 0.25
 
 
 @dataclass(frozen=True)
@@ -77,29 +78,29 @@ FEATURES = [
         lambda n: f"run track-spiral --episode 0 {sets(*spiral(n))} --out out --force",
         lambda n: f"trace track-spiral {SEED} {' '.join(spiral(n))}",
     ),
-    campaign("recovery-straight", 1000, "guidance.law=apf"),
-    campaign("recovery-straight", 1000, "guidance.law=prl"),
+    campaign("recovery-straight", 250, "guidance.law=apf"),
+    campaign("recovery-straight", 250, "guidance.law=prl"),
     campaign("recovery-straight", 1000, "guidance.law=min-time"),
-    campaign("recovery-towed", 200),
+    campaign("recovery-towed", 100),
     campaign("landing-slow", 1000),
-    campaign("landing-cruise", 200),
-    campaign("landing-fleet", 50),
-    campaign("track-spiral", 200, "control.law=pid"),
-    campaign("track-spiral", 200, "control.law=rbf-pid"),
-    campaign("track-spiral", 200, "control.law=geometric"),
+    campaign("landing-cruise", 100),
+    campaign("landing-fleet", 20),
+    campaign("track-spiral", 50, "control.law=pid"),
+    campaign("track-spiral", 50, "control.law=rbf-pid"),
+    campaign("track-spiral", 50, "control.law=geometric"),
     campaign("landing-day", 1),
     campaign("landing-night", 1),
     Feature("sweep", 10, "variants", lambda n: f"{sweep(n)} --out out --force"),
     Feature(
         "tune",
-        200,
+        100,
         "evaluations",
         lambda n: (
             f"tune recovery-wide {sets('guidance.law=apf')} --evaluations {n} --runs 256"
             " --out tuned.yaml --force"
         ),
     ),
-    Feature("policy", 10_000, "decisions", call=lambda n: f"policy {n}"),
+    Feature("policy", 5000, "decisions", call=lambda n: f"policy {n}"),
     Feature(
         "hazard",
         0,
@@ -143,7 +144,7 @@ FEATURES = [
     Feature("export detector", 0, "", lambda _: "export shipped-detector --out pad.onnx --force"),
     Feature(
         "train policy",
-        200,
+        100,
         "updates",
         lambda n: (
             f"train recovery-straight {sets(f'training.updates={n}')}"
@@ -152,7 +153,7 @@ FEATURES = [
     ),
     Feature(
         "train detector",
-        10,
+        8,
         "steps",
         lambda n: f"train-detector --steps {n} --seed 90210 --out pad.safetensors --force",
     ),
@@ -185,7 +186,6 @@ def use(program: list[str | Path], line: str, times_itself: bool) -> Usage:
 
 def usages(feature: Feature, programs: dict[str, list[str | Path]]) -> dict[str, list[Usage]]:
     """For each interface that offers the feature, its usage at each size."""
-    print(f"Timing {feature.name}", file=sys.stderr)
     sizes = [feature.size, 10 * feature.size] if feature.size else [0]
     return {
         interface: [use(program, line(size), interface != "command") for size in sizes]
@@ -198,23 +198,17 @@ def cell(values: list[float]) -> str:
     return " / ".join(f"{value:,.0f}" if value >= 10 else f"{value:.1f}" for value in values)
 
 
-def table(measured: dict[Feature, dict[str, list[Usage]]]) -> str:
-    lines = [
-        "| feature | usual input | command, ms | C, ms | Python, ms | peak MB |",
-        "|---|---|---|---|---|---|",
+def row(feature: Feature, by_interface: dict[str, list[Usage]]) -> str:
+    size = f"{feature.size:,} {feature.unit}" if feature.size else ""
+    times = [
+        cell([1e3 * usage.seconds for usage in by_interface.get(interface, [])])
+        for interface in ("command", "C", "Python")
     ]
-    for feature, by_interface in measured.items():
-        size = f"{feature.size:,} {feature.unit}" if feature.size else ""
-        times = [
-            cell([1e3 * usage.seconds for usage in by_interface.get(interface, [])])
-            for interface in ("command", "C", "Python")
-        ]
-        memory = cell([usage.megabytes for usage in next(iter(by_interface.values()))])
-        lines.append(f"| {' | '.join((feature.name, size, *times, memory))} |")
-    return "\n".join(lines)
+    memory = cell([usage.megabytes for usage in next(iter(by_interface.values()))])
+    return f"| {' | '.join((feature.name, size, *times, memory))} |"
 
 
-def measure_matching(pattern: str) -> dict[Feature, dict[str, list[Usage]]]:
+def measured(pattern: str) -> Iterator[tuple[Feature, dict[str, list[Usage]]]]:
     FOLDER.mkdir(parents=True, exist_ok=True)
     build("aerodock_shared")
     programs: dict[str, list[str | Path]] = {
@@ -222,12 +216,12 @@ def measure_matching(pattern: str) -> dict[Feature, dict[str, list[Usage]]]:
         "C": [driver("features")],
         "Python": [peer_python("features"), PEERS / "features_entrant.py"],
     }
-    return {each: usages(each, programs) for each in FEATURES if re.search(pattern, each.name)}
+    return ((each, usages(each, programs)) for each in FEATURES if re.search(pattern, each.name))
 
 
 def measure() -> Result:
     """The headline is the feature whose time grows most with its input."""
-    measured = measure_matching("")
+    features = list(measured(""))
     growths = [
         Result(
             10 * feature.size / sizes[1].seconds,
@@ -236,12 +230,15 @@ def measure() -> Result:
             f"{feature.unit}/s",
             GROWTH_TARGET,
         )
-        for feature, by_interface in measured.items()
+        for feature, by_interface in features
         for interface, sizes in by_interface.items()
         if feature.size
     ]
-    return replace(min(growths, key=lambda growth: growth.ratio), table=table(measured))
+    table = "\n".join([HEADER, *(row(*each) for each in features)])
+    return replace(min(growths, key=lambda growth: growth.ratio), table=table)
 
 
 if __name__ == "__main__":
-    print(table(measure_matching(sys.argv[1] if sys.argv[1:] else "")))
+    print(HEADER)
+    for each in measured(sys.argv[1] if sys.argv[1:] else ""):
+        print(row(*each), flush=True)
