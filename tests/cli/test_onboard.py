@@ -1,5 +1,6 @@
 """`onboard` against the stand-in autopilot. Every flight is checked for a disarm in the air."""
 
+import contextlib
 import csv
 import hashlib
 import itertools
@@ -486,8 +487,9 @@ def test_in_real_time_it_reads_parameters_over_a_stream(aerodock, tmp_path, kind
         )
         give_up = time.monotonic() + 300
         while process.poll() is None and time.monotonic() < give_up:
-            vehicles.listen()
-            vehicles.send_heartbeat()
+            with contextlib.suppress(ConnectionError):  # it hangs up a moment before it ends
+                vehicles.listen()
+                vehicles.send_heartbeat()
             time.sleep(0.1)
         process.kill()
         assert "set NAV_RCL_ACT to 1 (it is 3)" in process.communicate()[1]
