@@ -244,16 +244,16 @@ static void route_round_hazard(const ad_zones_brief *brief, vec3 drogue, ad_zone
 }
 
 static ad_route_box box_about_all(const ad_zones *keep_out) {
-    ad_route_box whole = keep_out->boxes[0];
+    ad_route_box outer = keep_out->boxes[0];
     for (int i = 1; i < keep_out->count; i++) {
         const ad_route_box *box = &keep_out->boxes[i];
         for (int axis = 0; axis < 3; axis++) {
-            whole.low_m[axis] = fminf(whole.low_m[axis], box->low_m[axis]);
-            whole.high_m[axis] = fmaxf(whole.high_m[axis], box->high_m[axis]);
+            outer.low_m[axis] = fminf(outer.low_m[axis], box->low_m[axis]);
+            outer.high_m[axis] = fmaxf(outer.high_m[axis], box->high_m[axis]);
         }
-        whole.berth_m = fmaxf(whole.berth_m, box->berth_m);
+        outer.berth_m = fmaxf(outer.berth_m, box->berth_m);
     }
-    return whole;
+    return outer;
 }
 
 bool ad_design_zones(const ad_zones_brief *brief, ad_zones *keep_out) {
