@@ -16,6 +16,8 @@ from conftest import PROGRAM, ROOT
 from test_detect import png
 from test_train_detector import SMALL_NETWORK, write_clip
 
+pytestmark = pytest.mark.slow
+
 APF = "recovery-straight --set guidance.law=apf --threads 1"
 
 
@@ -162,9 +164,7 @@ def ways_of(place):
 def with_fault(variable, step):
     library = PROGRAM.parent / "tests" / "libfault.so"
     assert library.exists(), "build the target `fault`"
-    # The library comes before AddressSanitizer's, in a build that has that.
-    preload = {"LD_PRELOAD": str(library), "ASAN_OPTIONS": "verify_asan_link_order=0"}
-    return os.environ | preload | {variable: str(step)}
+    return os.environ | {"LD_PRELOAD": str(library), variable: str(step)}
 
 
 def test_every_command_with_an_output_is_tried(aerodock):
@@ -186,7 +186,6 @@ def test_nothing_is_replaced_unless_forced(place):
         assert place.files() == place.new
 
 
-@pytest.mark.slow
 def test_a_kill_at_any_step_damages_nothing(place):
     for force in ways_of(place):
         for step in itertools.count(1, 3 if place.name == "train" else 1):
@@ -197,7 +196,6 @@ def test_a_kill_at_any_step_damages_nothing(place):
         assert step > 1 or result.returncode == 2
 
 
-@pytest.mark.slow
 def test_a_disk_that_fills_at_any_step_damages_nothing(place):
     for force in ways_of(place):
         for step in itertools.count(1):
