@@ -78,7 +78,8 @@ def snapshot(work: Path) -> str:
 
 def check_package(venv: Path, requirement: str | Path, cache: Path) -> None:
     run(sys.executable, "-m", "venv", venv)
-    run(venv / "bin" / "pip", "install", "--no-compile", "--cache-dir", cache, requirement)
+    # Byte-compiling all of pymavlink's dialects would take longer than the rest of the install.
+    run(venv / "bin" / "pip", "install", "--cache-dir", cache, requirement, PIP_COMPILE="0")
     run(venv / "bin" / "python", "-c", FLY)
     check_command(venv / "bin" / "aerodock")
     check_runtime(venv / "bin" / "aerodock")
@@ -91,8 +92,7 @@ def check_pip(work: Path) -> None:
     check_package(work / "from-git", url, cache)
     print("An install from a git URL flies both missions.")
     # pip keeps the wheel that it built for a commit, so nothing is compiled again.
-    run(work / "from-git/bin/pip", "wheel", "--no-deps", "--cache-dir", cache, "-w", work, url)
-    wheel = next(work.glob("aerodock-*.whl"))
+    wheel = next(cache.glob("wheels/**/aerodock-*.whl"))
     check_package(work / "from-wheel", wheel, cache)
     print(f"An install from {wheel.name} flies both missions.")
 
