@@ -88,8 +88,8 @@ FEATURES = [
     campaign("track-spiral", 50, "control.law=pid"),
     campaign("track-spiral", 50, "control.law=rbf-pid"),
     campaign("track-spiral", 50, "control.law=geometric"),
-    campaign("landing-day", 1),
-    campaign("landing-night", 1),
+    campaign("landing-day", 1, "time_limit_s=2"),
+    campaign("landing-night", 1, "time_limit_s=2"),
     Feature("sweep", 10, "variants", lambda n: f"{sweep(n)} --out out --force"),
     Feature(
         "tune",

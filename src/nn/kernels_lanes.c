@@ -2,10 +2,11 @@
 #include "nn/kernel_table.h"
 
 // A tile's sums must fit in registers: AVX-512 has 32 and the others 16.
-enum { TILE_ROWS = AD_LANES == 16 ? 4 : 2, TILE_VECTORS = 4, DOT_ROWS = 8 };
+enum { TILE_ROWS = AD_LANES == 16 ? 4 : 6, TILE_VECTORS = AD_LANES == 16 ? 4 : 2 };
+enum { THIN_VECTORS = AD_LANES == 16 ? 4 : 8, DOT_ROWS = 8 }; // for a tile of one row
 
 AD_INLINE void mix_tile(const ad_row_mix *m, int row, int rows, int column, int vectors) {
-    real sums[TILE_ROWS][TILE_VECTORS];
+    real sums[TILE_ROWS][THIN_VECTORS];
     UNROLLED for (int i = 0; i < rows * vectors; i++) {
         const int v = i % vectors;
         sums[i / vectors][v] = m->bias ? load(m->bias + column + v * AD_LANES) : splat(0);
@@ -25,10 +26,10 @@ AD_INLINE void mix_tile(const ad_row_mix *m, int row, int rows, int column, int 
     }
 }
 
-AD_INLINE void mix_band(const ad_row_mix *m, int row, int rows) {
+AD_INLINE void mix_band(const ad_row_mix *m, int row, int rows, int vectors) {
     int column = 0;
-    for (; column + TILE_VECTORS * AD_LANES <= m->columns; column += TILE_VECTORS * AD_LANES) {
-        mix_tile(m, row, rows, column, TILE_VECTORS);
+    for (; column + vectors * AD_LANES <= m->columns; column += vectors * AD_LANES) {
+        mix_tile(m, row, rows, column, vectors);
     }
     for (; column < m->columns; column += AD_LANES) {
         mix_tile(m, row, rows, column, 1);
@@ -39,10 +40,10 @@ static void mix_rows(const ad_row_mix *mix) {
     const ad_row_mix m = *mix; // a copy cannot alias the output, so it stays in registers
     int row = 0;
     for (; row + TILE_ROWS <= m.rows; row += TILE_ROWS) {
-        mix_band(&m, row, TILE_ROWS);
+        mix_band(&m, row, TILE_ROWS, TILE_VECTORS);
     }
     for (; row < m.rows; row++) {
-        mix_band(&m, row, 1);
+        mix_band(&m, row, 1, THIN_VECTORS);
     }
 }
 

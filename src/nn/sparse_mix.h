@@ -52,6 +52,22 @@ static void mark_across_rows(const ad_row_mix *m, block *k) {
     }
 }
 
+AD_INLINE void fetch(const float *first, int count) {
+    UNROLLED for (int at = 0; at < count; at += LINE_FLOATS) {
+        __builtin_prefetch(first + at);
+    }
+}
+
+// Below 16 lanes a panel's rows are too short for the CPU's own prefetcher. So each row of a block
+// fetches the sums of a later row, and half a row of the next panel.
+AD_INLINE void fetch_ahead(int r, const float *c, const float *next_panel, size_t columns) {
+    enum { HALF = PANEL_VECTORS * AD_LANES / 2 };
+    if (AD_LANES < 16) {
+        fetch(c + 2 * columns, 2 * HALF);
+        fetch(next_panel + r / 2 % PANEL_DEPTH * columns + r % 2 * HALF, HALF);
+    }
+}
+
 AD_INLINE void mix_panel(const ad_row_mix *m, const block *k, int column, int vectors) {
     panel_row panel[PANEL_DEPTH];
     for (int d = 0; d < k->depth; d++) {
@@ -68,6 +84,9 @@ AD_INLINE void mix_panel(const ad_row_mix *m, const block *k, int column, int ve
     float *c = m->c + corner;
     const float *start = k->first == 0 ? bias : c;
     const size_t start_step = k->first == 0 ? 0 : columns;
+    const size_t end = column + vectors * AD_LANES;
+    const float *next_panel =
+        m->b + k->first * columns + (end < columns ? end : PANEL_DEPTH * columns);
     for (int r = 0; r < k->rows; r++, a += m->row_step, start += start_step, c += columns) {
         if (!k->nonzero[r] && k->first > 0 && !rectify && !gate) {
             continue;
@@ -77,9 +96,8 @@ AD_INLINE void mix_panel(const ad_row_mix *m, const block *k, int column, int ve
             sums[v] = load(start + v * AD_LANES);
         }
         // The next row's weights. Where rows are adjacent, they share this row's cache lines.
-        UNROLLED for (int d = 0; d < PANEL_DEPTH; d += LINE_FLOATS) {
-            __builtin_prefetch(a + m->row_step + d);
-        }
+        fetch(a + m->row_step, PANEL_DEPTH);
+        fetch_ahead(r, c, next_panel, columns);
         add_products(sums, vectors, k->nonzero[r], a, m->depth_step, panel);
         finish_vectors(c, sums, vectors, rectify, gate ? gate + r * columns : nullptr);
     }
