@@ -19,7 +19,9 @@ from harness import BENCH, PEERS, Result, build, driver, peer_python
 SEED = "seed=90210"  # nothing was tuned on it
 PARTS = BENCH.parent / "examples/parts/hexacopter-5kg.yaml"
 GROWTH_TARGET = 0.7  # of the usual input's rate, at ten times its size; the rest is for noise
-HEADER = "| feature | usual input | command, ms | C, ms | Python, ms | peak MB |\n" + "|---" * 6 + "|"
+HEADER = (
+    "| feature | usual input | command, ms | C, ms | Python, ms | peak MB |\n" + "|---" * 6 + "|"
+)
 REPEATS, PATIENCE_S = 5, 0.25
 
 
