@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <libgen.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -25,7 +26,7 @@ static ad_status read_stream(FILE *stream, const char *path, size_t limit, ad_by
         return too_large(path, limit, error);
     }
     for (size_t room = guess + 1; !feof(stream); room = MIN(2 * room + BUFSIZ, limit + 1)) {
-        char *grown = realloc(bytes->data, room + 1);
+        char *grown = room < SIZE_MAX / 8 ? realloc(bytes->data, room + 1) : nullptr;
         if (!grown) {
             return AD_OUT_OF_MEMORY(error);
         }

@@ -18,8 +18,10 @@ static void check_points(ad_flow_field *field) {
     }
 }
 
+typedef ad_status field_reader(const char *, ad_bytes, ad_flow_source *, ad_error *);
+
 // The parser alone, which is many times quicker than working out the field's frame as well.
-static ad_status parse(typeof(ad_read_flow_vtk) *read, ad_error *error) {
+static ad_status parse(field_reader *read, ad_error *error) {
     ad_flow_source source = {};
     const ad_status status = read("field", next_piece(), &source, error);
     check_points(&source.field);
