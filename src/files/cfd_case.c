@@ -21,7 +21,7 @@ enum { FORCE_WINDOW = 10 };
 #define FOAM_HEADER "FoamFile { version 2.0; format ascii; class %s; object %s; }\n"
 
 // What OpenFOAM adds to a case: iterations, ranks, logs and samples.
-static const char solution_names[] = "@(+([0-9])|processor+([0-9])|postProcessing|"
+static const char solution_names[] = "@([1-9]*([0-9])|processor+([0-9])|postProcessing|"
                                      "log.@(blockMesh|snappyHexMesh|decomposePar|rhoSimpleFoam|"
                                      "changeDictionary|reconstructPar|postProcess))";
 
@@ -88,7 +88,7 @@ static ad_status check_free(const char *folder, bool replace, ad_error *error) {
     char field[PATH_MAX];
     AD_TRY(ad_join_path(field, folder, "field.csv", error));
     AD_TRY(ad_check_replace(field, replace, error));
-    AD_TRY(for_matches(folder, "@(flight|constant|system)", refuse_entry, error));
+    AD_TRY(for_matches(folder, "@(flight|0|constant|system)", refuse_entry, error));
     return for_matches(folder, solution_names, refuse_entry, error);
 }
 
@@ -219,6 +219,13 @@ static ad_status write_dictionary(const ad_cfd_case *cfd, const ad_embedded *fil
     return ad_output_commit(&output, error);
 }
 
+// Fields that OpenFOAM put beside the initial ones belong to the earlier mesh.
+static ad_status remove_unless_ours(const char *path, ad_error *error) {
+    char name[PATH_MAX];
+    AD_TRY(ad_join_path(name, "openfoam", strrchr(path, '/') + 1, error));
+    return ad_find_embedded(name) ? AD_OK : remove_tree(path, error);
+}
+
 ad_status ad_case_write(const ad_cfd_case *cfd, ad_error *error) {
     AD_TRY(ad_case_write_flight(cfd, error));
     AD_TRY(ad_case_remove(cfd, solution_names, error));
@@ -228,6 +235,8 @@ ad_status ad_case_write(const ad_cfd_case *cfd, ad_error *error) {
         }
     }
     char path[PATH_MAX];
+    AD_TRY(ad_join_path(path, cfd->folder, "0", error));
+    AD_TRY(for_matches(path, "[!.]*", remove_unless_ours, error));
     AD_TRY(ad_join_path(path, cfd->folder, "constant", error));
     AD_TRY(for_matches(path, "polyMesh", remove_tree, error));
     AD_TRY(ad_join_path(path, cfd->folder, "constant/triSurface/carrier.stl", error));
