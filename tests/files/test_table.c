@@ -63,8 +63,7 @@ TEST(every_way_of_saving_gives_the_same_numbers) {
         "mass,top speed\r1.5,-20\r\r0.25,3000\r",
         "sep=;\nParts, as weighed;\n\nMass;Top speed;\n1,5;-20;\n;;\n0,25;3,0E+03;\n",
         "\"top speed\",\"note\",\"mass\"\n\"-20\",\"a,\nb\",\"1,5\"\n3000,5\" prop,\"0,25\"\n",
-        "mass\ttop speed\n1,5\t\xe2\x88\x92"
-        "20\n   \n0,25\t3000\n",
+        "mass\ttop speed\n1,5\t\u221220\n   \n0,25\t3000\n",
         "# a title\n# mass  top_speed\n  1.5 \t-20\n# a comment\n0.25\t3000\n",
         "mass\uff08kg\uff09,top speed (m/s)\n1.5 kg,-20m/s\n0.25KG,3 000 m/s\n",
         "mass;top speed\n1,5;-20\n0,25;3.000,0\n",
