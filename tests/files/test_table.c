@@ -57,6 +57,8 @@ static void expect_the_two_rows(reading got) {
 }
 
 TEST(every_way_of_saving_gives_the_same_numbers) {
+    static const char two_sections[] = "[Name]\nA\n[Data]\nmass,topspeed\n1.5,-20\n[Faces]\n1,2,3\n"
+                                       "[Name]\nB\n[Data]\nmass,topspeed\n0.25,3000\n";
     static const char *const texts[] = {
         "mass,top speed\n1.5,-20\n0.25,3000\n",
         "\xef\xbb\xbfMASS,Top_Speed\r\n1.5,-20\r\n0.25,3e3",
@@ -68,8 +70,7 @@ TEST(every_way_of_saving_gives_the_same_numbers) {
         "mass\uff08kg\uff09,top speed (m/s)\n1.5 kg,-20m/s\n0.25KG,3 000 m/s\n",
         "mass;top speed\n1,5;-20\n0,25;3.000,0\n",
         "mass, top speed\n-,-\n1.5, -20\nmass, top speed\n0.25, 3000\n",
-        "[Name]\nA\n[Data]\nmass,topspeed\n1.5,-20\n[Faces]\n1,2,3\n[Name]\nB\n[Data]\n"
-        "mass,topspeed\n0.25,3000\n",
+        two_sections,
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         expect_the_two_rows(read_text(texts[i]));
