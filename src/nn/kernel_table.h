@@ -12,6 +12,7 @@ typedef struct ad_kernel_table {
     void (*mix_rows)(const ad_row_mix *);
     void (*dot_rows)(const ad_row_dots *);
     void (*finish_rows)(const ad_row_mix *);
+    void (*split_gradient)(float *, int, int, const float *, const float *, float *);
     void (*blend)(float *, float, const float *, float, size_t);
     void (*adam_step)(ad_adam, ad_gradient_parts, size_t, ad_adam_factors);
 } ad_kernel_table;

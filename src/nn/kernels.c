@@ -80,21 +80,47 @@ static void transpose_quads(float *to, size_t to_step, const float *from, size_t
     }
 }
 
+enum { TILE = 16 }; // floats in a cache line
+
+[[gnu::always_inline]] static inline void transpose_part(float *to, size_t to_step,
+                                                         const float *from, size_t from_step,
+                                                         size_t rows, size_t columns) {
+    size_t column = 0;
+    for (; rows % 4 == 0 && column + 4 <= columns; column += 4) {
+#pragma GCC unroll 4
+        for (size_t row = 0; row < rows; row += 4) {
+            transpose_quads(to + column * to_step + row, to_step, from + row * from_step + column,
+                            from_step);
+        }
+    }
+    for (; column < columns; column++) {
+        for (size_t row = 0; row < rows; row++) {
+            to[column * to_step + row] = from[row * from_step + column];
+        }
+    }
+}
+
+// By way of the stack, since stores that hop between the lines of `to` are slow.
+static void transpose_tile(float *to, size_t to_step, const float *from, size_t from_step) {
+    alignas(64) float tile[TILE * TILE];
+    transpose_part(tile, TILE, from, from_step, TILE, TILE);
+    for (size_t row = 0; row < TILE; row++) {
+        __builtin_prefetch(to + row * to_step + 2 * TILE, 1);
+        memcpy(to + row * to_step, tile + row * TILE, TILE * sizeof *to);
+    }
+}
+
 void ad_transpose(float *to, size_t to_step, const float *from, size_t from_step, int rows,
                   int columns) {
-    enum { BAND = 16 }; // so that whole cache lines are written
-    for (int first = 0; first < rows; first += BAND) {
-        const int end = MIN(rows, first + BAND);
-        int column = 0;
-        for (; end % 4 == 0 && column + 4 <= columns; column += 4) {
-            for (int row = first; row < end; row += 4) {
-                transpose_quads(to + column * to_step + row, to_step,
-                                from + row * from_step + column, from_step);
-            }
-        }
-        for (; column < columns; column++) {
-            for (int row = first; row < end; row++) {
-                to[column * to_step + row] = from[row * from_step + column];
+    for (int column = 0; column < columns; column += TILE) {
+        for (int row = 0; row < rows; row += TILE) {
+            float *corner = to + column * to_step + row;
+            const float *source = from + row * from_step + column;
+            if (row + TILE <= rows && column + TILE <= columns) {
+                transpose_tile(corner, to_step, source, from_step);
+            } else {
+                transpose_part(corner, to_step, source, from_step, MIN(TILE, rows - row),
+                               MIN(TILE, columns - column));
             }
         }
     }
@@ -102,6 +128,11 @@ void ad_transpose(float *to, size_t to_step, const float *from, size_t from_step
 
 void ad_finish_rows(const ad_row_mix *mix) {
     widest()->finish_rows(mix);
+}
+
+void ad_split_gradient(float *layer, int rows, int columns, const float *slopes,
+                       const float *weights, float *usual) {
+    widest()->split_gradient(layer, rows, columns, slopes, weights, usual);
 }
 
 void ad_blend(float *to, float keep, const float *from, float take, size_t count) {

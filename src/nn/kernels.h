@@ -26,6 +26,7 @@ typedef struct ad_row_mix {
     const float
         *gate; // or nullptr; c is zero where this is not positive: the way back through a ReLU
     float *c;
+    const float *bias_scales; // or nullptr; a factor on the bias for each row, in a sparse mix
 } ad_row_mix;
 
 // c[o * c_step + r] = bias[o] + a[r] . b[o], where a[r] and b[o] are rows of `columns`.
@@ -41,11 +42,19 @@ void ad_mix_rows(const ad_row_mix *mix);
 void ad_dot_rows(const ad_row_dots *dots);
 
 // A mix that takes no time for the zeros in `a`. `depth_step` is 1, or in bf16 either step is.
-// `rows` and `depth` are multiples of AD_COLUMN_MULTIPLE, and `gate` is not `c`.
+// The count along which `a` is contiguous is a multiple of AD_COLUMN_MULTIPLE, and `gate` is not
+// `c`.
 void ad_mix_sparse_rows(const ad_row_mix *mix, ad_precision precision);
 
 // Whether that mix beats this CPU's matrix library on what a ReLU leaves.
 bool ad_sparse_is_faster(ad_precision precision);
+
+// The way back from one output through a ReLU layer is slopes[r] weights[u] where unit u fired in
+// row r. This splits that into slopes[r] usual[u] and a remainder, which replaces `layer`.
+// usual[u] is weights[u] for a unit that mostly fires, so the remainder is zero wherever a unit
+// does as it usually does. That leaves a sparse mix far less to multiply.
+void ad_split_gradient(float *layer, int rows, int columns, const float *slopes,
+                       const float *weights, float *usual);
 
 // Applies the bias, and the gate or ReLU, to sums that are already in `c`.
 void ad_finish_rows(const ad_row_mix *mix);

@@ -104,6 +104,25 @@ static void finish_rows(const ad_row_mix *mix) {
     }
 }
 
+static void split_gradient(float *layer, int rows, int columns, const float *slopes,
+                           const float *weights, float *usual) {
+    enum { SAMPLE = AD_COLUMN_MULTIPLE }; // a wrong guess costs only time
+    for (int at = 0; at < columns; at += AD_LANES) {
+        whole fired = {};
+        for (size_t row = 0; row < SAMPLE; row++) {
+            fired += count_of(load(layer + row * columns + at) > 0.0f);
+        }
+        store(usual + at, pick(fired > (int)SAMPLE / 2, load(weights + at), splat(0)));
+    }
+    for (int row = 0; row < rows; row++, layer += columns) {
+        const float slope = slopes[row];
+        for (int at = 0; at < columns; at += AD_LANES) {
+            const real gated = pick(load(layer + at) > 0.0f, load(weights + at), splat(0));
+            store(layer + at, slope * (gated - load(usual + at)));
+        }
+    }
+}
+
 AD_INLINE void blend_vector(size_t at, size_t n, float *to, float keep, const float *from,
                             float take) {
     store_some(to + at, keep * load_some(to + at, n) + take * load_some(from + at, n), n);
@@ -140,5 +159,5 @@ static void adam_step(ad_adam adam, ad_gradient_parts gradient, size_t count,
 }
 
 const ad_kernel_table AD_WIDE(ad_nn_kernels) = {
-    mix_rows, dot_rows, finish_rows, blend, adam_step,
+    mix_rows, dot_rows, finish_rows, split_gradient, blend, adam_step,
 };

@@ -51,7 +51,11 @@ ad_status ad_mlp_workspace_init(ad_mlp_workspace *work, int rows, int hidden,
     }
     work->turned[0] = ad_new_floats((size_t)rows * hidden);
     work->turned[1] = ad_new_floats((size_t)hidden * hidden);
-    return work->turned[0] && work->turned[1] ? AD_OK : AD_OUT_OF_MEMORY(error);
+    work->usual = ad_new_floats(hidden);
+    work->usual_share = ad_new_floats(hidden);
+    return work->turned[0] && work->turned[1] && work->usual && work->usual_share
+               ? AD_OK
+               : AD_OUT_OF_MEMORY(error);
 }
 
 void ad_mlp_workspace_free(ad_mlp_workspace *work) {
@@ -60,6 +64,8 @@ void ad_mlp_workspace_free(ad_mlp_workspace *work) {
     free(work->first_gradient);
     free(work->turned[0]);
     free(work->turned[1]);
+    free(work->usual);
+    free(work->usual_share);
     free(work->rooms[0]);
     free(work->rooms[1]);
 }
@@ -178,21 +184,12 @@ void ad_mlp_evaluate(const ad_mlp *net, const float *inputs, int rows, size_t st
                      ad_mlp_trace trace, float *outputs) {
     first_layer(net, inputs, rows, step, trace);
     const ad_row_mix second = second_layer(net, trace, rows);
-    ad_mix_rows(&second);
+    if (ad_sparse_is_faster(AD_PRECISION_FP32)) {
+        ad_mix_sparse_rows(&second, AD_PRECISION_FP32);
+    } else {
+        ad_mix_rows(&second);
+    }
     last_layer(net, trace, rows, step, outputs);
-}
-
-// Leaves the gradients ahead of the two ReLUs in `trace.second` and `work->first_gradient`.
-static void propagate_back(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,
-                           const float *output_gradient) {
-    const int hidden = net->shape.hidden;
-    ad_mix_rows(&(ad_row_mix){work->rows, net->shape.outputs, hidden, .a = output_gradient,
-                              .row_step = 1, .depth_step = work->rows, .b = layers_of(net).w2,
-                              .gate = trace.second, .c = trace.second});
-    multiply(work, work->layer,
-             &(ad_row_mix){work->rows, hidden, hidden, .a = trace.second, .row_step = hidden,
-                           .depth_step = 1, .b = net->w1_transposed, .gate = trace.first,
-                           .c = work->first_gradient});
 }
 
 // sums[f] = the sum over rows r of thin[f][r] wide[r]
@@ -206,35 +203,64 @@ static void column_sums(const float *wide, int rows, int columns, float *sums) {
     ad_mix_rows(&(ad_row_mix){1, rows, columns, .a = &(float){1}, .b = wide, .c = sums});
 }
 
-// Of the first few rows.
-static int count_active(const float *layer, int hidden) {
-    int count = 0;
-    for (int i = 0; i < AD_COLUMN_MULTIPLE * hidden; i++) {
-        count += layer[i] != 0;
+// Not in bf16, whose rounding would swamp the difference of the two parts.
+static bool splits_gradient(const ad_mlp *net, const ad_mlp_workspace *work) {
+    return work->usual && net->shape.outputs == 1;
+}
+
+// Leaves the gradients ahead of the two ReLUs in `trace.second` and `work->first_gradient`. Where
+// the second's is split, only its remainder is there.
+static void propagate_back(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,
+                           const float *output_gradient) {
+    const int hidden = net->shape.hidden;
+    const float *w2 = layers_of(net).w2;
+    ad_row_mix back = {work->rows,
+                       hidden,
+                       hidden,
+                       .a = trace.second,
+                       .row_step = hidden,
+                       .depth_step = 1,
+                       .b = net->w1_transposed,
+                       .gate = trace.first,
+                       .c = work->first_gradient};
+    if (splits_gradient(net, work)) {
+        ad_split_gradient(trace.second, work->rows, hidden, output_gradient, w2, work->usual);
+        weighted_sums(work->usual, 1, back.b, hidden, hidden, work->usual_share);
+        back.bias = work->usual_share;
+        back.bias_scales = output_gradient;
+    } else {
+        ad_mix_rows(&(ad_row_mix){work->rows, net->shape.outputs, hidden, .a = output_gradient,
+                                  .row_step = 1, .depth_step = work->rows, .b = w2,
+                                  .gate = trace.second, .c = trace.second});
     }
-    return count;
+    multiply(work, work->layer, &back);
 }
 
 // w1[from][to] = the sum over rows r of first[r][from] second[r][to]
-static void weight_gradient(ad_mlp_workspace *work, ad_mlp_trace trace, int hidden, float *w1) {
+static void weight_gradient(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,
+                            const float *output_gradient, float *w1) {
     const int rows = work->rows;
+    const int hidden = net->shape.hidden;
     if (!work->turned[0]) {
         multiply(work, work->weight_gradient,
                  &(ad_row_mix){hidden, rows, hidden, .a = trace.first, .row_step = 1,
                                .depth_step = hidden, .b = trace.second, .c = w1});
         return;
     }
-    // Both have zeros. Skipping those of either gives the same bits, but a swap costs a transpose.
-    const bool swap =
-        3 * count_active(trace.second, hidden) < 2 * count_active(trace.first, hidden);
-    ad_transpose(work->turned[0], rows, swap ? trace.second : trace.first, hidden, rows, hidden);
-    multiply(work, nullptr,
-             &(ad_row_mix){hidden, rows, hidden, .a = work->turned[0], .row_step = rows,
-                           .depth_step = 1, .b = swap ? trace.first : trace.second,
-                           .c = swap ? work->turned[1] : w1});
-    if (swap) {
-        ad_transpose(w1, hidden, work->turned[1], hidden, hidden, hidden);
+    // Training leaves more zeros in the second layer than in the first: enough to pay for turning
+    // the product round.
+    ad_row_mix turned = {hidden,           rows,
+                         hidden,           .a = work->turned[0],
+                         .row_step = rows, .depth_step = 1,
+                         .b = trace.first, .c = work->turned[1]};
+    if (splits_gradient(net, work)) {
+        weighted_sums(output_gradient, 1, trace.first, rows, hidden, work->usual_share);
+        turned.bias = work->usual_share;
+        turned.bias_scales = work->usual;
     }
+    ad_transpose(work->turned[0], rows, trace.second, hidden, rows, hidden);
+    multiply(work, nullptr, &turned);
+    ad_transpose(w1, hidden, work->turned[1], hidden, hidden, hidden);
 }
 
 void ad_mlp_parameter_gradient(const ad_mlp *net, ad_mlp_workspace *work, const float *inputs,
@@ -254,7 +280,10 @@ void ad_mlp_parameter_gradient(const ad_mlp *net, ad_mlp_workspace *work, const 
     weighted_sums(inputs, shape.inputs, work->first_gradient, rows, shape.hidden, out.w0);
     column_sums(work->first_gradient, rows, shape.hidden, out.b0);
     column_sums(trace.second, rows, shape.hidden, out.b1);
-    weight_gradient(work, trace, shape.hidden, out.w1);
+    if (splits_gradient(net, work)) {
+        ad_blend(out.b1, 1, work->usual, out.b2[0], shape.hidden);
+    }
+    weight_gradient(net, work, trace, output_gradient, out.w1);
 }
 
 void ad_mlp_input_gradient(const ad_mlp *net, ad_mlp_workspace *work, ad_mlp_trace trace,

@@ -30,7 +30,9 @@ typedef struct ad_mlp_workspace {
     int rows;
     ad_precision precision;
     float *first_gradient;
-    float *turned[2]; // for sparse products in fp32: an operand and a result, transposed
+    // For sparse products in fp32, and otherwise nullptr.
+    float *turned[2];           // an operand and a result, transposed
+    float *usual, *usual_share; // rows: see ad_split_gradient(), and its part in a product
     // For dense products, and nullptr where they are sparse.
     ad_matmul *layer, *weight_gradient;
     void *rooms[2]; // for two operands

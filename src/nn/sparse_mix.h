@@ -84,6 +84,7 @@ AD_INLINE void mix_panel(const ad_row_mix *m, const block *k, int column, int ve
     float *c = m->c + corner;
     const float *start = k->first == 0 ? bias : c;
     const size_t start_step = k->first == 0 ? 0 : columns;
+    const float *scales = k->first == 0 && m->bias_scales ? m->bias_scales + k->row : nullptr;
     const size_t end = column + vectors * AD_LANES;
     const float *next_panel =
         m->b + k->first * columns + (end < columns ? end : PANEL_DEPTH * columns);
@@ -94,6 +95,11 @@ AD_INLINE void mix_panel(const ad_row_mix *m, const block *k, int column, int ve
         real sums[PANEL_VECTORS];
         UNROLLED for (int v = 0; v < vectors; v++) {
             sums[v] = load(start + v * AD_LANES);
+        }
+        if (scales) {
+            UNROLLED for (int v = 0; v < vectors; v++) {
+                sums[v] *= scales[r];
+            }
         }
         // The next row's weights. Where rows are adjacent, they share this row's cache lines.
         fetch(a + m->row_step, PANEL_DEPTH);

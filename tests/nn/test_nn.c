@@ -142,16 +142,18 @@ TEST(sparse_mixes_match_plain_sums_at_each_width_and_precision) {
     }
 }
 
-// A lower `second_bias` silences units, which changes how a sparse product is taken.
-static void gradient_of(ad_precision precision, bool sparse, float second_bias, float *gradient) {
+// With one output, a sparse product splits the gradient.
+static void gradient_of(ad_precision precision, bool sparse, int output_count, float *gradient) {
     enum { BATCH = 48, HIDDEN = 32 };
     ad_error error;
     ad_mlp net;
     ad_mlp_workspace work;
-    assert_int_equal(ad_mlp_init(&net, (ad_mlp_shape){5, HIDDEN, 2}, 1, 1, &error), AD_OK);
+    assert_int_equal(ad_mlp_init(&net, (ad_mlp_shape){5, HIDDEN, output_count}, 1, 1, &error),
+                     AD_OK);
     assert_int_equal(ad_mlp_workspace_init(&work, BATCH, HIDDEN, precision, sparse, &error), AD_OK);
     for (int unit = 0; unit < HIDDEN; unit++) {
-        ad_mlp_layers_of(net.shape, net.parameters).b1[unit] = second_bias;
+        ad_mlp_layers_of(net.shape, net.parameters).b1[unit] =
+            0.1f * (float)(unit % 7 - 3); // from silent to always firing
     }
     float layers[2][BATCH * HIDDEN];
     float outputs[2 * BATCH];
@@ -168,10 +170,9 @@ TEST(dense_and_sparse_products_give_the_same_gradient) {
     const ad_precision precisions[] = {AD_PRECISION_FP32, AD_PRECISION_BF16};
     for (int kind = 0; kind < 2 + 2 * ad_has_bf16(); kind++) {
         const int i = kind / 2;
-        const float second_bias = kind % 2 ? -0.2f : 0.1f;
         float gradients[2][ROOM] = {};
-        gradient_of(precisions[i], false, second_bias, gradients[0]);
-        gradient_of(precisions[i], true, second_bias, gradients[1]);
+        gradient_of(precisions[i], false, 1 + kind % 2, gradients[0]);
+        gradient_of(precisions[i], true, 1 + kind % 2, gradients[1]);
         assert_between(dot(gradients[0], 1, gradients[0], 1, ROOM), 0.1, 1e6);
         for (int j = 0; j < ROOM; j++) {
             assert_near(gradients[1][j], gradients[0][j], i ? 2e-3 : 1e-5);
@@ -206,6 +207,39 @@ static void check_element_wise(const ad_kernel_table *kernels) {
 
 TEST(element_wise_steps_stop_at_their_count_at_each_width) {
     at_each_width(check_element_wise);
+}
+
+static void check_split(const ad_kernel_table *kernels) {
+    enum { COUNTED = AD_COLUMN_MULTIPLE };
+    float layer[COUNTED * COLUMNS];
+    float usual[COLUMNS];
+    for (int i = 0; i < COUNTED * COLUMNS; i++) { // odd units fire in all rows but one
+        layer[i] = i % 2 != (i / COLUMNS == 3);
+    }
+    kernels->split_gradient(layer, COUNTED, COLUMNS, a, b, usual);
+    for (int i = 0; i < COUNTED * COLUMNS; i++) {
+        const int row = i / COLUMNS, unit = i % COLUMNS;
+        assert_near(usual[unit], unit % 2 ? b[unit] : 0, 0);
+        assert_near(layer[i], row == 3 ? a[row] * (unit % 2 ? -b[unit] : b[unit]) : 0, 0);
+    }
+}
+
+TEST(a_split_gradient_keeps_only_what_is_unusual_at_each_width) {
+    at_each_width(check_split);
+}
+
+TEST(transposes_of_any_shape_move_every_value) {
+    static const int shapes[][2] = {{1, 1}, {16, 9}, {9, 16}, {32, 16}, {37, 20}};
+    randomise(a, ROOM);
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+        const int rows = shapes[i][0], columns = shapes[i][1];
+        float turned[20 * 38] = {};
+        ad_transpose(turned, rows + 1, a, columns + 1, rows, columns);
+        for (int j = 0; j < (rows + 1) * columns; j++) {
+            const int row = j % (rows + 1);
+            assert_near(turned[j], row < rows ? a[row * (columns + 1) + j / (rows + 1)] : 0, 0);
+        }
+    }
 }
 
 TEST(adam_follows_its_papers_algorithm) {
@@ -262,6 +296,8 @@ int main(void) {
         cmocka_unit_test(dense_and_sparse_products_give_the_same_gradient),
         cmocka_unit_test(thin_layers_match_plain_sums_at_each_width),
         cmocka_unit_test(element_wise_steps_stop_at_their_count_at_each_width),
+        cmocka_unit_test(a_split_gradient_keeps_only_what_is_unusual_at_each_width),
+        cmocka_unit_test(transposes_of_any_shape_move_every_value),
         cmocka_unit_test(adam_follows_its_papers_algorithm),
         cmocka_unit_test(a_crew_runs_each_job_once),
     };
