@@ -20,6 +20,10 @@ bool ad_parse_whole(const char *text, int64_t min, int64_t max, int64_t *value) 
     char *end = nullptr;
     errno = 0;
     *value = strtoll(text, &end, 10);
+    // "10.000" is ten thousand to many who type it.
+    if (*value > 0 && *value < 1000 && strcmp(end, ".000") == 0) {
+        return false;
+    }
     if (*end || errno) { // such as "1e6", which counts while a double holds it exactly
         if (number != floor(number) || fabs(number) > 0x1p53) {
             return false;

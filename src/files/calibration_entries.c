@@ -15,27 +15,27 @@ enum { VALUES_SIZE = sizeof((ad_calibration_entries *)0)->values[0] };
 // As OpenCV's samples, ROS's files and messages, and common tutorials spell them, less letter case
 // and punctuation.
 static const char *const spellings[AD_CALIBRATION_KEYS] = {
-    [AD_CAMERA_MATRIX] = " cameramatrix k m mtx intrinsicmatrix ",
+    [AD_CAMERA_MATRIX] = "cameramatrix k m mtx intrinsicmatrix",
     [AD_DISTORTION] =
-        " distortioncoefficients distortioncoeffs distcoeffs distcoeff distortion dist d ",
-    [AD_DISTORTION_MODEL] = " distortionmodel ",
-    [AD_IS_FISHEYE] = " fisheyemodel ",
-    [AD_IMAGE_WIDTH] = " imagewidth width ",
-    [AD_IMAGE_HEIGHT] = " imageheight height ",
-    [AD_IMAGE_SIZE] = " cameraresolution imagesize resolution ",
+        "distortioncoefficients distortioncoeffs distcoeffs distcoeff distortion dist d",
+    [AD_DISTORTION_MODEL] = "distortionmodel",
+    [AD_CAMERA_MODEL] = "cameramodel",
+    [AD_IS_FISHEYE] = "fisheyemodel",
+    [AD_IMAGE_WIDTH] = "imagewidth width",
+    [AD_IMAGE_HEIGHT] = "imageheight height",
+    [AD_IMAGE_SIZE] = "cameraresolution imagesize resolution",
 };
 
 // nullptr for a key that we do not need.
 static char *entry_for(ad_calibration_entries *entries, const char *key) {
-    char word[AD_KEY_SIZE] = " ";
+    char word[AD_KEY_SIZE] = "";
     for (; *key; key++) {
         if (isalnum((unsigned char)*key)) {
             ad_append(word, sizeof word, "%c", tolower((unsigned char)*key));
         }
     }
-    ad_append(word, sizeof word, " ");
     for (int i = 0; i < AD_CALIBRATION_KEYS; i++) {
-        if (strstr(spellings[i], word)) {
+        if (ad_is_among(word, spellings[i])) {
             return entries->values[i];
         }
     }

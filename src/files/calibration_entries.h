@@ -8,6 +8,7 @@ typedef enum ad_calibration_key {
     AD_CAMERA_MATRIX,
     AD_DISTORTION,
     AD_DISTORTION_MODEL,
+    AD_CAMERA_MODEL,
     AD_IS_FISHEYE,
     AD_IMAGE_WIDTH,
     AD_IMAGE_HEIGHT,

@@ -54,7 +54,8 @@ static ad_status take_matrix(char *text, ad_lens *lens, ad_error *error) {
 static ad_status take_distortion(ad_calibration_entries *entries, ad_lens *lens, ad_error *error) {
     const char *model = ad_trimmed(entries->values[AD_DISTORTION_MODEL]);
     const char *fisheye = ad_trimmed(entries->values[AD_IS_FISHEYE]);
-    if (*fisheye && strcmp(fisheye, "0") != 0 && strcasecmp(fisheye, "false") != 0) {
+    if ((*fisheye && strcmp(fisheye, "0") != 0 && strcasecmp(fisheye, "false") != 0) ||
+        strcasestr(entries->values[AD_CAMERA_MODEL], "fisheye")) {
         model = "fisheye";
     }
     if (*model && strcasecmp(model, "plumb_bob") != 0 &&

@@ -18,8 +18,10 @@ static ad_status add_name(ad_class_names *list, const char *name, ad_error *erro
                        "the name of class %d is longer than the limit of %d bytes", list->count,
                        LONGEST_NAME);
     }
+    char copy[LONGEST_NAME + 1];
+    snprintf(copy, sizeof copy, "%s", name);
     json_t *as_json = json_string(name);
-    const bool valid = as_json && name[strspn(name, " \t\x1a")] && !strpbrk(name, "\r\n");
+    const bool valid = as_json && *ad_trimmed(copy) && !strpbrk(name, "\r\n");
     json_decref(as_json);
     return valid ? ad_add_class_name(list, name, error)
                  : AD_FAIL(error, AD_BAD_INPUT,
@@ -43,7 +45,7 @@ static const yaml_node_t *value_of(const ad_yaml *yaml, const yaml_node_t *map, 
     }
     for (const yaml_node_pair_t *pair = map->data.mapping.pairs.start;
          pair < map->data.mapping.pairs.top; pair++) {
-        if (strcmp(ad_yaml_text(ad_yaml_node(yaml, pair->key)), key) == 0) {
+        if (strcasecmp(ad_yaml_text(ad_yaml_node(yaml, pair->key)), key) == 0) {
             return ad_yaml_node(yaml, pair->value);
         }
     }
@@ -52,12 +54,19 @@ static const yaml_node_t *value_of(const ad_yaml *yaml, const yaml_node_t *map, 
 
 static ad_status take_yaml_names(const ad_yaml *yaml, ad_class_names *list, ad_error *error) {
     const yaml_node_t *names = value_of(yaml, ad_yaml_root(yaml), "names");
-    for (int i = 0; names; i++) {
-        const yaml_node_t *name = i < ad_yaml_length(names)
-                                      ? ad_yaml_item(yaml, names, i)
-                                      : value_of(yaml, names, ad_shortest(i).text);
+    if (!names) {
+        return AD_OK;
+    }
+    const bool is_map = names->type == YAML_MAPPING_NODE;
+    const int count = is_map
+                          ? (int)(names->data.mapping.pairs.top - names->data.mapping.pairs.start)
+                          : ad_yaml_length(names);
+    for (int i = 0; i < count; i++) {
+        const yaml_node_t *name =
+            is_map ? value_of(yaml, names, ad_shortest(i).text) : ad_yaml_item(yaml, names, i);
         if (!name) {
-            break;
+            return AD_FAIL(error, AD_BAD_INPUT,
+                           "`names` has no class %d; number the classes from 0, each once", i);
         }
         AD_TRY(add_name(list, ad_yaml_text(name), error));
     }

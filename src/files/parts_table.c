@@ -4,10 +4,11 @@
 #include "core/setting.h"
 #include "files/table.h"
 #include "files/table_heading.h"
-#include "files/text_lines.h"
 #include "files/units.h"
 #include "files/vehicle_units.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 
@@ -81,17 +82,9 @@ static ad_status match_columns(reader *list, ad_notes *notes, ad_error *error) {
     return AD_OK;
 }
 
-typedef struct cell_text {
-    char text[AD_PART_NAME_SIZE];
-} cell_text;
-
-static cell_text text_at(const reader *list, int column) {
+static const char *text_at(const reader *list, int column) {
     const char *text = ad_table_text(list->table, column);
-    char copy[AD_PART_NAME_SIZE];
-    snprintf(copy, sizeof copy, "%s", text ? text : "");
-    cell_text cell;
-    snprintf(cell.text, sizeof cell.text, "%s", ad_trimmed(copy));
-    return cell;
+    return text ? text : "";
 }
 
 static bool read_choice(const char *text, const ad_param *field, int *index) {
@@ -106,15 +99,15 @@ static bool read_choice(const char *text, const ad_param *field, int *index) {
 // A blank is zero, except for the mass and the place, where it is more likely an oversight.
 static ad_status read_field(const reader *list, int column, ad_part *part, ad_error *error) {
     const ad_param *field = list->fields[column];
-    const cell_text cell = text_at(list, column);
+    const char *cell = text_at(list, column);
     void *target = (char *)part + field->offset;
     bool is_valid = false;
     if (field->type == AD_PARAM_CHOICE) {
-        is_valid = read_choice(cell.text, field, target);
+        is_valid = read_choice(cell, field, target);
     } else {
         double value = 0;
         AD_TRY(ad_table_number(list->table, column, &value, error));
-        const bool may_be_blank = field->offset >= offsetof(ad_part, travel_m) && *cell.text != '#';
+        const bool may_be_blank = field->offset >= offsetof(ad_part, travel_m) && *cell != '#';
         value = isnan(value) && may_be_blank ? 0 : value * list->scales[column];
         is_valid = value >= field->min && value <= field->max;
         if (field->type == AD_PARAM_NUMBER) {
@@ -125,8 +118,8 @@ static ad_status read_field(const reader *list, int column, ad_part *part, ad_er
         }
     }
     if (!is_valid) {
-        return AD_FAIL(error, AD_BAD_INPUT, "%s:%ld: found '%s' under '%s'; %s takes %s",
-                       list->path, ad_table_line(list->table), cell.text,
+        return AD_FAIL(error, AD_BAD_INPUT, "%s:%ld: found '%.60s' under '%s'; %s takes %s",
+                       list->path, ad_table_line(list->table), cell,
                        ad_table_column_at(list->table, column)->title, field->key,
                        ad_describe_values(field).text);
     }
@@ -135,15 +128,16 @@ static ad_status read_field(const reader *list, int column, ad_part *part, ad_er
 
 // Whether the row has a label at most, or sums those above it.
 static bool is_no_part(const reader *list) {
-    static const char *const sums[] = {"total", "totals", "subtotal", "grandtotal", "sum", nullptr};
+    static const char sums[] = "@(?(sub|grand)total?(s|e)|sum?(me)|gesamt|somme|allup|auw|takeoff)"
+                               "?(mass|weight|masse|gewicht)";
     bool has_figure = false;
     for (int i = 0; i < ad_table_column_count(list->table); i++) {
-        const cell_text cell = text_at(list, i);
-        has_figure |= i > 0 && list->fields[i] && *cell.text;
-        for (const char *const *sum = sums; *sum && (i == 0 || i == list->name); sum++) {
-            if (strcmp(ad_read_heading(cell.text).name, *sum) == 0) {
-                return true;
-            }
+        const char *cell = text_at(list, i);
+        // A label may stand in the first column, whatever its heading.
+        has_figure |= list->fields[i] && *cell && (i > 0 || isdigit((unsigned char)*cell));
+        if ((i == 0 || i == list->name) &&
+            fnmatch(sums, ad_read_heading(cell).name, FNM_EXTMATCH) == 0) {
+            return true;
         }
     }
     return !has_figure;
@@ -151,7 +145,7 @@ static bool is_no_part(const reader *list) {
 
 static ad_status read_part(const reader *list, ad_parts *parts, ad_error *error) {
     ad_part part = {};
-    snprintf(part.name, sizeof part.name, "%s", text_at(list, list->name).text);
+    snprintf(part.name, sizeof part.name, "%s", text_at(list, list->name));
     for (int i = 0; i < ad_table_column_count(list->table); i++) {
         if (list->fields[i]) {
             AD_TRY(read_field(list, i, &part, error));
@@ -177,17 +171,36 @@ static ad_status read_part(const reader *list, ad_parts *parts, ad_error *error)
                                      ad_table_line(list->table), error->message);
 }
 
+// A row of sums under a name that is not known as one would double the mass.
+static void note_likely_sum(const ad_parts *parts, ad_notes *notes) {
+    const ad_part *last = &parts->items[parts->count - 1];
+    double above_kg = 0;
+    for (const ad_part *part = parts->items; part < last; part++) {
+        above_kg += part->mass_kg * fmax(1, part->ring);
+    }
+    if (parts->count > 2 && fabs(last->mass_kg - above_kg) < 1e-3 * above_kg) {
+        AD_NOTE(notes,
+                "'%s' weighs as much as all the parts above it, and is counted; if it is their "
+                "sum, call it 'total'",
+                last->name);
+    }
+}
+
 static ad_status read_rows(reader *list, ad_parts *parts, ad_notes *notes, ad_error *error) {
     AD_TRY(match_columns(list, notes, error));
     for (bool found = false;;) {
         AD_TRY(ad_table_next(list->table, &found, error));
+        if (!found && parts->count == 0) {
+            return AD_FAIL(error, AD_BAD_INPUT, "%s lists no parts", list->path);
+        }
         if (!found) {
-            return parts->count ? AD_OK
-                                : AD_FAIL(error, AD_BAD_INPUT, "%s lists no parts", list->path);
+            note_likely_sum(parts, notes);
+            return AD_OK;
         }
         if (is_no_part(list)) {
-            AD_NOTE(notes, "line %ld of the parts ('%s') is a label or a sum, and is not counted",
-                    ad_table_line(list->table), text_at(list, list->name).text);
+            AD_NOTE(notes,
+                    "line %ld of the parts ('%.60s') is a label or a sum, and is not counted",
+                    ad_table_line(list->table), text_at(list, list->name));
         } else {
             AD_TRY(read_part(list, parts, error));
         }

@@ -1,10 +1,10 @@
 #include "files/stand_log.h"
 
 #include "core/error.h"
-#include "files/decimal.h"
 #include "files/vehicle_units.h"
 #include "math/airframe.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +58,7 @@ static bool may_hold(const reader *log, const ad_table_column *column, ad_quanti
         return false;
     }
     return holds_any(column->name, signs[quantity]) ||
-           (quantity == AD_SPEED && strcmp(unit.text, "rpm") == 0) ||
+           (quantity == AD_SPEED && strstr(unit.text, "rpm")) ||
            (quantity == AD_THRUST && strcmp(column->name, "force") == 0) ||
            (quantity == AD_THROTTLE && !strncmp(column->name, "esc", 3) &&
             strlen(column->name) < 5);
@@ -82,13 +82,11 @@ static bool accept_header(const ad_table *table, void *context) {
 
 static ad_status read_cell(reader *log, candidate *from, float *cell, ad_error *error) {
     const char *text = ad_table_text(log->table, from->column);
+    const bool is_percent = text && from->quantity == AD_THROTTLE && strchr(text, '%');
     double value = 0;
-    const char *end = text && from->quantity == AD_THROTTLE ? ad_scan_decimal(text, &value) : text;
-    if (end != text && strcmp(end + strspn(end, " "), "%") == 0) {
-        from->has_percent_sign = true;
-    } else {
-        AD_TRY(ad_table_number(log->table, from->column, &value, error));
-    }
+    AD_TRY(is_percent ? ad_table_number_in(log->table, from->column, "%", &value, error)
+                      : ad_table_number(log->table, from->column, &value, error));
+    from->has_percent_sign |= is_percent;
     *cell = fabs(value) < 1e12 ? (float)value : NAN;
     from->has_data |= fabsf(*cell) > 0;
     return AD_OK;
@@ -159,18 +157,30 @@ static ad_status choose(const reader *log, ad_quantity quantity, int *chosen, ad
     return AD_OK;
 }
 
+// RCbenchmark's "Motor Electrical Speed (RPM)" is not: it is already the shaft's.
+static bool is_electrical(const char *title) {
+    return strstr(title, "eRPM") || fnmatch("?(*[!a-z])e?(lectric?(al))?([-_ ])rpm*", title,
+                                            FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+// "RPM" is its own unit, but not in "RPM x1000" or "RPM/100".
+static const char *unit_of(const ad_table_column *column) {
+    if (*column->unit || !strstr(column->name, "rpm") || strstr(column->name, "10")) {
+        return column->unit;
+    }
+    return strncmp(column->name, "krpm", 4) == 0 ? "krpm" : "rpm";
+}
+
 static ad_status scale_of(const reader *log, int index, double *scale, ad_error *error) {
     static const char *const examples[AD_QUANTITIES] = {
         "N, gf, kgf, lbf or ozf", "N.m, N.mm, kgf.cm or ozf.in", "", "rpm, rad/s or Hz"};
     const ad_stand_options *options = log->options;
     const ad_quantity quantity = log->candidates[index].quantity;
     const ad_table_column *column = heading(log, index);
-    const char *written = options->units[quantity] ? options->units[quantity] : column->unit;
     const ad_unit_name unit =
-        ad_plain_unit(!*written && strstr(column->name, "rpm") ? "rpm" : written);
+        ad_plain_unit(options->units[quantity] ? options->units[quantity] : unit_of(column));
     if (quantity == AD_SPEED) {
-        if (!options->poles && (!strcmp(unit.text, "erpm") || strstr(column->title, "eRPM") ||
-                                !strncmp(column->name, "erpm", 4))) {
+        if (!options->poles && (!strcmp(unit.text, "erpm") || is_electrical(column->title))) {
             return AD_FAIL(error, AD_BAD_INPUT,
                            "%s: '%s' is an electrical speed; give the motor's magnets with --poles",
                            log->path, column->title);
@@ -198,7 +208,7 @@ static ad_status throttle_range(const reader *log, int index, double range[2], a
     for (size_t row = 0; row < log->rows; row++) {
         most = fmax(most, log->cells[row * log->count + index]);
     }
-    const ad_unit_name unit = ad_plain_unit(column->unit); // "µs" is left as "s"
+    const ad_unit_name unit = ad_plain_unit(column->unit);
     const bool is_percent = log->candidates[index].has_percent_sign || strchr(column->title, '%') ||
                             !strcmp(unit.text, "%");
     const bool is_pulse = !strcmp(unit.text, "s") || !strcmp(unit.text, "us") ||

@@ -19,7 +19,7 @@ typedef struct ad_table_column {
 // What a reader looks for.
 typedef struct ad_table_header {
     // Is offered the rows from the top, split at each separator in turn, as the table's columns.
-    // The first that it accepts is the header, which so settles the separator too.
+    // One that it accepts is the header, which so settles the separator too, and is offered last.
     bool (*accept)(const ad_table *table, void *context);
     void *context;
     const char *wanted; // completes "found no header row with ..."
@@ -50,5 +50,9 @@ const char *ad_table_text(const ad_table *table, int column);
 // NaN for a cell that is absent, blank, or marked as having no value (n/a, NaN, inf, #DIV/0!).
 // Other text is an error, and so is a second column of the same name with another value.
 ad_status ad_table_number(ad_table *table, int column, double *value, ad_error *error);
+
+// The same for a cell that may end in `unit`, rather than in its column's.
+ad_status ad_table_number_in(ad_table *table, int column, const char *unit, double *value,
+                             ad_error *error);
 
 #endif

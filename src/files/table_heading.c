@@ -1,20 +1,29 @@
 #include "files/table_heading.h"
 
+#include "files/text_lines.h"
+
 #include <ctype.h>
 #include <string.h>
 
-// Outside brackets, only these count as units.
-static bool is_unit_word(const char *word) {
-    static const char *const words[] = {"m",    "mm",    "cm",    "ft",  "in",  "m/s", "mps",
-                                        "km/h", "kmh",   "ft/s",  "fps", "kt",  "mph", "kg",
-                                        "g",    "lb",    "oz",    "s",   "n",   "nm",  "gf",
-                                        "kgf",  "rad/s", "radps", "rpm", "deg", "rad", "pa"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        if (strcasecmp(word, words[i]) == 0) {
-            return true;
+// Outside brackets, only these count as units. Gives a number for each, whatever its spelling, and
+// 0 for another word.
+static int unit_number(const char *word) {
+    // clang-format off
+    static const char *const units[] = {
+        "m", "mm", "cm", "ft", "in", "m/s mps", "km/h kmh", "ft/s fps", "kt knots", "mph",
+        "kg kgf", "g gf grams", "lb lbs lbf", "oz", "n", "nm", "rad/s radps", "rpm", "krpm", "erpm",
+        "deg", "rad", "s", "pa", nullptr};
+    // clang-format on
+    for (int i = 0; units[i]; i++) {
+        if (ad_is_among(word, units[i])) {
+            return i + 1;
         }
     }
-    return false;
+    return 0;
+}
+
+bool ad_units_differ(const char *first, const char *second) {
+    return unit_number(first) && unit_number(second) && unit_number(first) != unit_number(second);
 }
 
 static int is_not_space(int c) {
@@ -47,13 +56,15 @@ static const char *unit_bracket(const char *title) {
     return open && !(strlen(open) == 3 && strchr("0123ijkxyzXYZ", open[1])) ? open : nullptr;
 }
 
-// East Asian keyboards give brackets of full width, and motor makers' tables have them.
-static void narrow_brackets(char *text) {
-    static const char *const wide[] = {"\uff08", "\uff09"};
-    for (int i = 0; i < 2; i++) {
-        for (char *at = text; (at = strstr(at, wide[i]));) {
-            *at = "()"[i];
-            memmove(at + 1, at + 3, strlen(at + 3) + 1);
+// East Asian keyboards give brackets of full width, and motor makers' tables have them. A
+// spreadsheet's heading may wrap, or hold a no-break space.
+static void make_plain(char *text) {
+    static const char *const marks[] = {"\uff08", "\uff09", "\u00a0", "\n"};
+    for (int i = 0; i < 4; i++) {
+        const size_t size = strlen(marks[i]);
+        for (char *at = text; (at = strstr(at, marks[i]));) {
+            *at = "()  "[i];
+            memmove(at + 1, at + size, strlen(at + size) + 1);
         }
     }
 }
@@ -63,15 +74,15 @@ ad_table_column ad_read_heading(const char *written) {
     char title[256] = "";
     memcpy(column.title, written, strnlen(written, sizeof column.title - 1));
     memcpy(title, written, strnlen(written, sizeof title - 1));
-    narrow_brackets(title);
+    make_plain(title);
     const char *end = title + strlen(title), *name_end = unit_bracket(title);
     if (name_end) {
         fold(column.unit, sizeof column.unit, name_end + 1, end - 1, is_not_space);
     }
     for (const char *at = title; !name_end && at < end; at++) {
-        if (at > title && strchr("_ /", *at) && is_unit_word(at + 1)) {
+        if (at > title && strchr("_ /-", *at) && unit_number(at + 1)) {
             fold(column.unit, sizeof column.unit, at + 1, end, is_not_space);
-            name_end = at;
+            name_end = at - title > 3 && strncasecmp(at - 3, " in ", 4) == 0 ? at - 3 : at;
         }
     }
     fold(column.name, sizeof column.name, title, name_end ? name_end : end, isalnum);
@@ -84,7 +95,7 @@ bool ad_read_unit_cell(const char *cell, ad_table_column *column) {
     }
     const size_t length = strlen(cell), bracket = unit_bracket(cell) == cell;
     // "(5)" is a negative number as accountants write it.
-    if (bracket ? isdigit((unsigned char)cell[1]) : !is_unit_word(cell)) {
+    if (bracket ? isdigit((unsigned char)cell[1]) : !unit_number(cell)) {
         return false;
     }
     fold(column->unit, sizeof column->unit, cell + bracket, cell + length - bracket, is_not_space);

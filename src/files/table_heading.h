@@ -4,10 +4,13 @@
 
 #include "files/table.h"
 
-// Splits "X [ m ]", "Thrust (gf)" or "u_mps" into a name and a unit.
+// Splits "X [ m ]", "Thrust (gf)", "mass in g" or "u_mps" into a name and a unit.
 ad_table_column ad_read_heading(const char *written);
 
 // Whether a cell holds just a unit, such as "m/s" or "[kg]". If so it becomes the column's.
 bool ad_read_unit_cell(const char *cell, ad_table_column *column);
+
+// Whether both are units, and not two spellings of one.
+bool ad_units_differ(const char *first, const char *second);
 
 #endif

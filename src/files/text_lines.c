@@ -48,10 +48,18 @@ ad_status ad_read_text_file(const char *path, size_t limit, char **text, ad_erro
 }
 
 char *ad_trimmed(char *text) {
-    text += strspn(text, " \t");
-    char *end = text + strlen(text);
-    while (end > text && strchr(" \t\x1a", end[-1])) { // DOS ends a file with the last of these
-        *--end = '\0';
+    static const char no_break[] = "\u00a0";
+    for (text += strspn(text, " \t"); !strncmp(text, no_break, 2);) {
+        text += 2 + strspn(text + 2, " \t");
+    }
+    for (char *end = text + strlen(text); end > text; *end = '\0') {
+        if (end - text > 1 && !strcmp(end - 2, no_break)) {
+            end -= 2;
+        } else if (strchr(" \t\x1a", end[-1])) { // DOS ends a file with the last of these
+            end--;
+        } else {
+            break;
+        }
     }
     return text;
 }
@@ -69,4 +77,15 @@ char *ad_next_line(ad_lines *lines) {
         }
     }
     return nullptr;
+}
+
+bool ad_is_among(const char *word, const char *words) {
+    for (const char *at = words; *at; at += strspn(at, " ")) {
+        const size_t length = strcspn(at, " ");
+        if (strncasecmp(at, word, length) == 0 && !word[length]) {
+            return true;
+        }
+        at += length;
+    }
+    return false;
 }

@@ -20,7 +20,10 @@ typedef struct ad_lines {
 // The next line that is not blank, without the space around it; nullptr after the last.
 char *ad_next_line(ad_lines *lines);
 
-// Cuts off the space at both ends.
+// Cuts off the space at both ends, no-break spaces included.
 char *ad_trimmed(char *text);
+
+// Whether `word` is one of `words`, which spaces separate, in any letter case.
+bool ad_is_among(const char *word, const char *words);
 
 #endif

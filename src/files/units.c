@@ -2,8 +2,7 @@
 
 #include "core/error.h"
 #include "files/decimal.h"
-
-#include <string.h>
+#include "files/text_lines.h"
 
 typedef struct unit {
     const char *names; // separated by spaces
@@ -12,12 +11,8 @@ typedef struct unit {
 
 static double size_of(const unit *units, const char *name) {
     for (; units->names; units++) {
-        for (const char *at = units->names; *at; at += strspn(at, " ")) {
-            const size_t length = strcspn(at, " ");
-            if (length == strlen(name) && strncasecmp(at, name, length) == 0) {
-                return units->size;
-            }
-            at += length;
+        if (ad_is_among(name, units->names)) {
+            return units->size;
         }
     }
     return 0;

@@ -1,5 +1,6 @@
 #include "files/vehicle_units.h"
 
+#include "files/text_lines.h"
 #include "files/units.h"
 
 #include <ctype.h>
@@ -14,27 +15,29 @@ ad_unit_name ad_plain_unit(const char *written) {
     const char *bracket = strrchr(written, '(');
     size_t length = 0;
     for (const char *at = bracket ? bracket : written; *at && length + 1 < sizeof unit.text; at++) {
-        if (isalnum((unsigned char)*at) || strchr("/%", *at)) {
+        // The last bytes of the micro sign, of a Greek mu and of a raised one, which do count.
+        static const char signs[] = "\xb5\xbc\xb9";
+        const char *sign = strchr(signs, *at);
+        if (sign) {
+            unit.text[length++] = "uu1"[sign - signs];
+        } else if (isalnum((unsigned char)*at) || strchr("/%", *at)) {
             unit.text[length++] = (char)tolower((unsigned char)*at);
         }
     }
     return unit;
 }
 
-// `size` if the unit is among `names`, each of which has a space on both sides.
 static double among(const char *unit, const char *names, double size) {
-    char word[sizeof(ad_unit_name) + 2];
-    snprintf(word, sizeof word, " %s ", unit);
-    return strstr(names, word) ? size : 0;
+    return ad_is_among(unit, names) ? size : 0;
 }
 
 double ad_kilograms_in(const char *unit) {
-    return among(unit, " kg kilogram kilograms ", 1) + among(unit, " g gr gram grams ", 1e-3) +
-           among(unit, " lb lbs ", 0.45359237) + among(unit, " oz ", 0.45359237 / 16);
+    return among(unit, "kg kilogram kilograms", 1) + among(unit, "g gr gram grams", 1e-3) +
+           among(unit, "lb lbs", 0.45359237) + among(unit, "oz", 0.45359237 / 16);
 }
 
 double ad_degrees_in(const char *unit) {
-    return among(unit, "  deg degree degrees ", 1) + among(unit, " rad ", 180 / M_PI);
+    return !*unit + among(unit, "deg degree degrees", 1) + among(unit, "rad", 180 / M_PI);
 }
 
 double ad_newtons_in(const char *unit) {
@@ -42,7 +45,7 @@ double ad_newtons_in(const char *unit) {
     const int length = (int)strlen(unit);
     snprintf(mass.text, sizeof mass.text, "%.*s", length - (length && unit[length - 1] == 'f'),
              unit);
-    return among(unit, " n newton newtons ", 1) + among(unit, " mn ", 1e-3) +
+    return among(unit, "n newton newtons", 1) + among(unit, "mn", 1e-3) +
            standard_gravity_mps2 * ad_kilograms_in(mass.text);
 }
 
@@ -61,7 +64,7 @@ double ad_newton_metres_in(const char *unit) {
 }
 
 double ad_radians_per_second_in(const char *unit) {
-    return among(unit, " rad/s radps rad/sec rads ", 1) +
-           among(unit, " rpm erpm r/min rev/min 1/min u/min min1 ", M_PI / 30) +
-           among(unit, " krpm ", 1000 * M_PI / 30) + among(unit, " hz rps rev/s r/s ", 2 * M_PI);
+    return among(unit, "rad/s radps rad/sec rads", 1) +
+           among(unit, "rpm erpm r/min rev/min 1/min u/min min1", M_PI / 30) +
+           among(unit, "krpm", 1000 * M_PI / 30) + among(unit, "hz rps rev/s r/s", 2 * M_PI);
 }

@@ -7,7 +7,8 @@ typedef struct ad_unit_name {
     char text[24];
 } ad_unit_name;
 
-// The last bracket's letters and slashes, in lower case: "(torque) (N·m)" is "nm".
+// The last bracket's letters and slashes, in lower case: "(torque) (N·m)" is "nm", and "µs" is
+// "us".
 ad_unit_name ad_plain_unit(const char *written);
 
 double ad_kilograms_in(const char *unit);

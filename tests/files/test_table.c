@@ -71,6 +71,11 @@ TEST(every_way_of_saving_gives_the_same_numbers) {
         "mass;top speed\n1,5;-20\n0,25;3.000,0\n",
         "mass, top speed\n-,-\n1.5, -20\nmass, top speed\n0.25, 3000\n",
         two_sections,
+        "\"mass\n(kg)\",\"top speed\n(m/s) \"\n1.5,\u201320\n0.25,3000\n",
+        "mass\u00a0(kg)\u00a0,top speed\n1.5\u00a0kg,\u00a0-20\n0.25\u00a0,3000\n",
+        "# mass (kg) top_speed (m/s)\n1.5 -20\n0.25 3000\n",
+        "mass top_speed of our quads\n\nmass,top speed\n1.5,-20\n0.25,3000\n",
+        "mass,top speed\n# mass top_speed\n1.5,-20\n\ufeffmass,top speed\n0.25,3000\n",
     };
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         expect_the_two_rows(read_text(texts[i]));
@@ -89,9 +94,10 @@ TEST(utf16_is_read_in_both_byte_orders) {
 }
 
 TEST(a_unit_is_split_from_its_name) {
-    static const char *const texts[] = {"Mass (kg),top speed\n", "mass [ KG ],top speed\n",
-                                        "mass_kg,top speed\n", "mass,top speed\nkg,m/s\n",
-                                        "mass,top speed\n[kg],\n"};
+    static const char *const texts[] = {
+        "Mass (kg),top speed\n",    "mass [ KG ],top speed\n",        "mass_kg,top speed\n",
+        "mass,top speed\nkg,m/s\n", "mass,top speed\n[kg],\n",        "mass in kg,top speed\n",
+        "mass-kg,top speed\n",      "mass (kg),top speed\n\nkg,m/s\n"};
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         const reading got = read_text(texts[i]);
         assert_int_equal(got.rows, 0);
@@ -123,6 +129,9 @@ TEST(doubts_are_refused_with_their_place) {
         {"mass,top speed\n12 34,4\n", "'12 34' under 'mass' is not a number"},
         {"mass,top speed,Mass\n1,2,1\n1,2,3\n", "t.csv:3: columns 1 ('mass') and 3 ('Mass')"},
         {"mass,top speed\n\"1,2\n3,4\n", "t.csv:2: a quotation mark is never closed"},
+        {"% mass top_speed height\n1 2 3\n", "t.csv:2: the row has 3 cells and the header 4"},
+        {"mass (g),top speed\nkg,m/s\n1,2\n", "t.csv:2: 'mass (g)' has the unit 'kg' below it"},
+        {"mass,top speed\n1,5,20\nmass,top speed\n1,2\n", "t.csv:2: the row has 3 cells"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const reading got = read_text(cases[i][0]);
