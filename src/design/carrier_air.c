@@ -16,10 +16,15 @@ ad_carrier_air ad_carrier_air_of(ad_wake wake, const ad_field_index *field) {
 void ad_sample_row(const ad_carrier_air *air, float x_m, float z_m, ad_air_row *row) {
     static const ad_wake_sampler *const samplers[] = AD_WIDTHS(ad_wake_sampler);
     samplers[ad_width_index(0)]->fill(&air->wake, x_m, z_m, row);
+    if (!air->field) {
+        return;
+    }
     const float span_m = air->wake.airframe.span_m;
-    for (int i = 0; air->field && i < row->count; i++) {
-        ad_field_sample sample;
-        if (!ad_sample_field(air->field, (float[]){x_m, row->y_m[i], z_m}, &sample)) {
+    ad_field_sample samples[AD_ROW_CAPACITY];
+    ad_sample_field(air->field, (ad_field_line){x_m, z_m, row->y_m, row->count}, samples);
+    for (int i = 0; i < row->count; i++) {
+        const ad_field_sample sample = samples[i];
+        if (!sample.is_surrounded) {
             continue;
         }
         const float v = sample.velocity_mps[1];

@@ -18,13 +18,18 @@ typedef struct vorticity {
 static bool add_half(const ad_field_index *index, section cut, float side, vorticity *sum) {
     const float dy = side * cut.half_width_m / CELLS;
     const float dz = (cut.top_m - cut.bottom_m) / CELLS;
+    float y_m[CELLS + 1];
+    for (int j = 0; j <= CELLS; j++) {
+        y_m[j] = (float)j * dy;
+    }
     ad_field_sample rows[2][CELLS + 1];
     for (int k = 0; k <= CELLS; k++) {
         const float z = cut.bottom_m + (float)k * dz;
         ad_field_sample *above = rows[k % 2];
         const ad_field_sample *below = rows[1 - k % 2];
+        ad_sample_field(index, (ad_field_line){cut.x_m, z, y_m, CELLS + 1}, above);
         for (int j = 0; j <= CELLS; j++) {
-            if (!ad_sample_field(index, (float[]){cut.x_m, (float)j * dy, z}, &above[j])) {
+            if (!above[j].is_surrounded) {
                 return false;
             }
         }
@@ -49,8 +54,8 @@ static bool add_half(const ad_field_index *index, section cut, float side, vorti
 // would take it for a weak wake. A hole elsewhere, as in a vortex's core, does not change the sum.
 static bool has_middle(const ad_field_index *index, section cut, float z_m, float span_m) {
     ad_field_sample middle;
-    return ad_sample_field(index, (float[]){cut.x_m, 0, z_m}, &middle) &&
-           middle.gap_across_m <= AD_TRUSTED_GAP_ACROSS * span_m;
+    ad_sample_field(index, (ad_field_line){cut.x_m, z_m, &(float){0}, 1}, &middle);
+    return middle.is_surrounded && middle.gap_across_m <= AD_TRUSTED_GAP_ACROSS * span_m;
 }
 
 // Starts as wide as the field, and draws in where scattered points leave its edge ragged.

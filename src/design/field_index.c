@@ -1,21 +1,11 @@
 #include "design/field_index.h"
 
 #include "core/error.h"
+#include "design/field_search.h"
 #include "math/lanes.h"
 
 #include <stdlib.h>
-
-enum { LEAF_SIZE = 16, OCTANTS = 8 };
-
-typedef struct node {
-    size_t number, first, count;
-} node;
-
-static node child(node parent, int side) {
-    const size_t half = parent.count / 2;
-    return (node){2 * parent.number + 1 + side, parent.first + (side ? half : 0),
-                  side ? parent.count - half : half};
-}
+#include <sys/param.h>
 
 static ad_field_box box_around(const ad_flow_point *points, size_t count) {
     ad_field_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -56,9 +46,9 @@ static void split_at_median(ad_flow_point *points, size_t count, int axis) {
     }
 }
 
-static void build(ad_flow_point *points, ad_field_box *boxes, node at) {
+static void build(ad_flow_point *points, ad_field_box *boxes, ad_field_node at) {
     const ad_field_box box = boxes[at.number] = box_around(points + at.first, at.count);
-    if (at.count <= LEAF_SIZE) {
+    if (at.count <= AD_LEAF_SIZE) {
         return;
     }
     int longest = 0;
@@ -68,13 +58,13 @@ static void build(ad_flow_point *points, ad_field_box *boxes, node at) {
         }
     }
     split_at_median(points + at.first, at.count, longest);
-    build(points, boxes, child(at, 0));
-    build(points, boxes, child(at, 1));
+    build(points, boxes, ad_child_node(at, 0));
+    build(points, boxes, ad_child_node(at, 1));
 }
 
 ad_status ad_index_field(ad_flow_field *field, ad_field_index *index, ad_error *error) {
     size_t leaves = 1;
-    while (leaves * LEAF_SIZE < field->count) {
+    while (leaves * AD_LEAF_SIZE < field->count) {
         leaves *= 2;
     }
     *index =
@@ -82,69 +72,8 @@ ad_status ad_index_field(ad_flow_field *field, ad_field_index *index, ad_error *
     if (!index->boxes) {
         return AD_OUT_OF_MEMORY(error);
     }
-    build(field->points, index->boxes, (node){0, 0, field->count});
+    build(field->points, index->boxes, (ad_field_node){0, 0, field->count});
     return AD_OK;
-}
-
-// The nearest point so far in each octant about a position. Bit `axis` of an octant's number is
-// set on that axis's positive side; a point level with the position lies on both sides.
-typedef struct search {
-    const ad_field_index *index;
-    const float *position_m;
-    const ad_flow_point *nearest[OCTANTS];
-    float squared[OCTANTS];
-} search;
-
-typedef struct approach {
-    float squared;    // distance
-    unsigned octants; // a bit for each that is touched
-} approach;
-
-AD_INLINE approach approach_to(const float *position_m, const float *low, const float *high) {
-    static const unsigned negative_side[3] = {0x55, 0x33, 0x0f};
-    approach to = {0, 0xff};
-#pragma GCC unroll 3
-    for (int axis = 0; axis < 3; axis++) {
-        const float at = position_m[axis];
-        to.squared += square(at - clamp(at, low[axis], high[axis]));
-        to.octants &= (low[axis] <= at ? negative_side[axis] : 0) |
-                      (high[axis] >= at ? ~negative_side[axis] : 0);
-    }
-    return to;
-}
-
-// The octants in which something this near would be the nearest.
-AD_INLINE unsigned improved_octants(const search *found, approach to) {
-    unsigned improved = 0;
-    for (unsigned left = to.octants; left; left &= left - 1) {
-        const int octant = __builtin_ctz(left);
-        improved |= (unsigned)(to.squared < found->squared[octant]) << octant;
-    }
-    return improved;
-}
-
-static void visit(search *found, node at) {
-    if (at.count <= LEAF_SIZE) {
-        for (size_t i = 0; i < at.count; i++) {
-            const ad_flow_point *point = &found->index->points[at.first + i];
-            const approach to =
-                approach_to(found->position_m, point->position_m, point->position_m);
-            for (unsigned left = improved_octants(found, to); left; left &= left - 1) {
-                found->nearest[__builtin_ctz(left)] = point;
-                found->squared[__builtin_ctz(left)] = to.squared;
-            }
-        }
-        return;
-    }
-    const ad_field_box *boxes = &found->index->boxes[child(at, 0).number];
-    const approach to[2] = {approach_to(found->position_m, boxes[0].low, boxes[0].high),
-                            approach_to(found->position_m, boxes[1].low, boxes[1].high)};
-    const int nearer = to[1].squared < to[0].squared;
-    for (int turn = 0; turn < 2; turn++) {
-        if (improved_octants(found, to[nearer ^ turn])) {
-            visit(found, child(at, nearer ^ turn));
-        }
-    }
 }
 
 // Moves `below` along the line to `above` until it is level with `level_m` on `axis`.
@@ -159,24 +88,16 @@ static void blend_towards(ad_flow_point *below, const ad_flow_point *above, int 
     }
 }
 
-bool ad_sample_field(const ad_field_index *index, const float position_m[3],
-                     ad_field_sample *sample) {
-    if (approach_to(position_m, index->boxes->low, index->boxes->high).octants != 0xff) {
-        return false;
-    }
-    search found = {.index = index, .position_m = position_m};
-    for (int octant = 0; octant < OCTANTS; octant++) {
-        found.squared[octant] = INFINITY;
-    }
-    visit(&found, (node){0, 0, index->count});
-    ad_flow_point corners[OCTANTS];
+static ad_field_sample interpolate(const ad_field_index *index, const ad_neighbours *neighbours,
+                                   const float position_m[3]) {
+    ad_flow_point corners[AD_OCTANTS];
     float along_m = 0;
     float across_squared = 0;
-    for (int octant = 0; octant < OCTANTS; octant++) {
-        if (!found.nearest[octant]) {
-            return false;
+    for (int octant = 0; octant < AD_OCTANTS; octant++) {
+        if (neighbours->points[octant] == AD_NO_POINT) {
+            return (ad_field_sample){};
         }
-        corners[octant] = *found.nearest[octant];
+        corners[octant] = index->points[neighbours->points[octant]];
         const float *at = corners[octant].position_m;
         along_m = greater(along_m, absolute(at[0] - position_m[0]));
         across_squared =
@@ -189,7 +110,21 @@ bool ad_sample_field(const ad_field_index *index, const float position_m[3],
         }
     }
     const float *velocity = corners[0].velocity_mps;
-    *sample =
-        (ad_field_sample){{velocity[0], velocity[1], velocity[2]}, along_m, root(across_squared)};
-    return true;
+    return (ad_field_sample){
+        true, {velocity[0], velocity[1], velocity[2]}, along_m, root(across_squared)};
+}
+
+void ad_sample_field(const ad_field_index *index, ad_field_line line, ad_field_sample *samples) {
+    static const ad_field_searcher *const searchers[] = AD_WIDTHS(ad_field_searcher);
+    const ad_field_searcher *searcher = searchers[ad_width_index(0)];
+    for (int first = 0; first < line.count; first += searcher->lanes) {
+        const ad_field_line part = {line.x_m, line.z_m, line.y_m + first,
+                                    MIN(searcher->lanes, line.count - first)};
+        ad_neighbours neighbours[AD_MAX_LANES];
+        searcher->find(index, part, neighbours);
+        for (int i = 0; i < part.count; i++) {
+            samples[first + i] =
+                interpolate(index, &neighbours[i], (float[]){line.x_m, part.y_m[i], line.z_m});
+        }
+    }
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST = 16, ALIGNMENT = 4 * WIDEST };
+enum { ALIGNMENT = 4 * AD_MAX_LANES };
 
 void *ad_new_states(const ad_kernel *kernel, size_t count) {
     const size_t size = (kernel->state_size * count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -52,8 +52,8 @@ ad_status ad_fly_episodes(const ad_kernel *kernel, const void *model, uint64_t s
     const size_t lanes = (size_t)kernel->lanes;
     ad_kernel used = *kernel;
     used.state_size = kernel->used_size ? kernel->used_size(model) : kernel->state_size;
-    size_t episode_in[WIDEST];
-    for (size_t lane = 0; lane < WIDEST; lane++) {
+    size_t episode_in[AD_MAX_LANES];
+    for (size_t lane = 0; lane < AD_MAX_LANES; lane++) {
         episode_in[lane] = lane;
     }
     size_t next = lanes;

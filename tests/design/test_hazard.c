@@ -212,10 +212,12 @@ TEST(interpolation_is_exact_for_a_linear_flow_and_stays_within_the_points) {
     assert_int_equal(ad_index_field(&field, &index, &error), AD_OK);
     for (int i = 0; i < 500; i++) {
         const float at[3] = {-0.25f * (float)i, 30 * sinf((float)i), 20 * cosf(3 * (float)i)};
-        assert_true(ad_sample_field(&index, at, &sample));
+        ad_sample_field(&index, (ad_field_line){at[0], at[2], &at[1], 1}, &sample);
+        assert_true(sample.is_surrounded);
         assert_near(sample.velocity_mps[1], at[0] + 2 * at[1] - 3 * at[2], 1e-3);
     }
-    assert_false(ad_sample_field(&index, (float[]){-151, 0, 0}, &sample));
+    ad_sample_field(&index, (ad_field_line){-151, 0, &(float){0}, 1}, &sample);
+    assert_false(sample.is_surrounded);
     free(index.boxes);
     free(field.points);
 }
