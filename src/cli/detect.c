@@ -46,6 +46,7 @@ static ad_status set_up(session *s, ad_error *error) {
     s->raw = (ad_raw_format){s->calibration.width, s->calibration.height, given->pixels};
     AD_TRY(given->size ? parse_size_option(given->size, &s->raw.width, &s->raw.height, error)
                        : AD_OK);
+    AD_TRY(given->out ? ad_check_writable_in(given->out, "000000.png", error) : AD_OK);
     AD_TRY(given->out ? ad_check_replace(given->out, given->force, error) : AD_OK);
     AD_TRY(ad_load_detector(&given->model, &s->model, error));
     const ad_detector_info *info = ad_detector_model_info(s->model);
@@ -55,7 +56,7 @@ static ad_status set_up(session *s, ad_error *error) {
     }
     s->told = json_object();
     s->frames = json_array();
-    s->result = json_pack("{s:i, s:o}", "format", 1, "frames", s->frames);
+    s->result = json_pack("{s:i, s:o}", "format", AD_SUMMARY_FORMAT, "frames", s->frames);
     return s->result ? ad_pad_finder_create(s->model, &s->finder, error) : AD_OUT_OF_MEMORY(error);
 }
 
@@ -128,6 +129,7 @@ static void check_scope(session *s, const ad_frame_source *source, ad_found_pads
 static void print_frame(session *s, const ad_frame_source *source, ad_found_pads found,
                         json_t *record) {
     if (s->given.lines) {
+        json_object_set_new(record, "format", json_integer(AD_SUMMARY_FORMAT));
         json_dumpf(record, stdout, JSON_COMPACT | JSON_REAL_PRECISION(9));
         putchar('\n');
     } else if (s->call->json) {

@@ -153,9 +153,10 @@ static ad_status export_scenario(export_job *job, ad_error *error) {
 static ad_status report(const export_job *job, bool json, ad_error *error) {
     if (json) {
         return ad_write_json(stdout,
-                             json_pack("{s:o, s:s, s:s, s:s*}", "file", ad_json_text(job->out),
-                                       "kind", kind_names[job->kind], "language", job->format,
-                                       "name", job->name),
+                             json_pack("{s:i, s:o, s:s, s:s, s:s*}", "format", AD_SUMMARY_FORMAT,
+                                       "file", ad_json_text(job->out), "kind",
+                                       kind_names[job->kind], "language", job->format, "name",
+                                       job->name),
                              error);
     }
     printf("Wrote the %s to %s.\n", kind_names[job->kind], job->out);

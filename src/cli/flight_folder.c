@@ -41,6 +41,10 @@ ad_status make_way_in_folder(const char *folder, const char *name, char path[PAT
 
 ad_status open_in_folder(const char *folder, const char *name, FILE **stream, ad_error *error) {
     char path[PATH_MAX];
+    AD_TRY(ad_check_writable_in(folder, name, error));
+    // An earlier flight's summary would pass for this one's, if this one never ends.
+    AD_TRY(make_way_in_folder(folder, "summary.json", path, error));
+    AD_TRY(make_way_in_folder(folder, "report.html", path, error));
     AD_TRY(make_way_in_folder(folder, name, path, error));
     AD_TRY(ad_write_file(path, "", 0, error)); // which makes the folders above it
     *stream = fopen(path, "we");
@@ -53,14 +57,6 @@ ad_status close_in_folder(FILE **stream, const char *name, ad_error *error) {
     return failed ? AD_FAIL(error, AD_FAILED, "could not write all of %s", name) : AD_OK;
 }
 
-static ad_status finish(ad_output *output, ad_status status, ad_error *error) {
-    if (status != AD_OK) {
-        ad_output_discard(output);
-        return status;
-    }
-    return ad_output_commit(output, error);
-}
-
 ad_status write_flight_results(const char *folder, const ad_mission *mission, ad_variant *flown,
                                const char *title, json_t *summary, ad_error *error) {
     ad_mission without_settings = *mission;
@@ -70,14 +66,16 @@ ad_status write_flight_results(const char *folder, const ad_mission *mission, ad
         .seed = (int64_t)flown->summary.seed,
         .episode = flown->summary.runs == 1 ? (int64_t)flown->flights[0].episode : AD_NO_EPISODE};
     const ad_study study = {.scenario = &scenario, .variants = flown, .variant_count = 1};
-    ad_replay replay = {.folder = folder};
-    ad_append(replay.start.text, sizeof replay.start.text, "%s %s", program_invocation_name, title);
+    ad_replay replay = {ad_start_command(program_invocation_name), folder};
+    ad_append(replay.start.text, sizeof replay.start.text, " %s", title);
     char path[PATH_MAX];
     ad_output output;
     AD_TRY(make_way_in_folder(folder, "report.html", path, error));
     AD_TRY(ad_output_open(&output, path, error));
-    AD_TRY(finish(&output, ad_write_report(output.stream, &study, title, &replay, error), error));
+    AD_TRY(ad_output_finish(&output, ad_write_report(output.stream, &study, title, &replay, error),
+                            error));
     AD_TRY(make_way_in_folder(folder, "summary.json", path, error));
     AD_TRY(ad_output_open(&output, path, error));
-    return finish(&output, ad_write_json(output.stream, json_incref(summary), error), error);
+    return ad_output_finish(&output, ad_write_json(output.stream, json_incref(summary), error),
+                            error);
 }

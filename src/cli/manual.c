@@ -90,7 +90,7 @@ static ad_status manual(invocation *call, ad_error *error) {
     }
     put_page(page);
     fclose(page);
-    json_t *object = json_pack("{s:s}", "page", text);
+    json_t *object = json_pack("{s:i, s:s}", "format", AD_SUMMARY_FORMAT, "page", text);
     free(text);
     return ad_write_json(stdout, object, error);
 }

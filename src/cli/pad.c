@@ -26,9 +26,10 @@ static ad_status pad(invocation *call, ad_error *error) {
     AD_TRY(ad_write_pad(out, &print, &pages, error));
     if (call->json) {
         return ad_write_json(stdout,
-                             json_pack("{s:o, s:f, s:s, s:i}", "file", ad_json_text(out),
-                                       "pad_size_m", print.size_m, "measure",
-                                       "the black ring's outer diameter", "pages", pages),
+                             json_pack("{s:i, s:o, s:f, s:s, s:i}", "format", AD_SUMMARY_FORMAT,
+                                       "file", ad_json_text(out), "pad_size_m", print.size_m,
+                                       "measure", "the black ring's outer diameter", "pages",
+                                       pages),
                              error);
     }
     printf("Wrote %s. Print it at 100%%, with no scaling to fit, on matt paper.\n", out);

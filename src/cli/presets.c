@@ -33,6 +33,7 @@ static ad_status print_one(const char *name, bool as_json, ad_error *error) {
     json_t *description = nullptr;
     AD_TRY(describe(&preset, &description, error));
     if (as_json) {
+        json_object_set_new(description, "format", json_integer(AD_SUMMARY_FORMAT));
         return ad_write_json(stdout, description, error);
     }
     fputs(json_string_value(json_object_get(description, "yaml")), stdout);
@@ -52,7 +53,8 @@ static ad_status list_as_json(ad_error *error) {
         json_object_del(description, "yaml");
         json_array_append_new(list, description);
     }
-    return ad_write_json(stdout, json_pack("{s:o}", "presets", list), error);
+    return ad_write_json(
+        stdout, json_pack("{s:i, s:o}", "format", AD_SUMMARY_FORMAT, "presets", list), error);
 }
 
 static ad_status presets(invocation *call, ad_error *error) {

@@ -28,8 +28,9 @@ static void add_all(ad_command_line *line, const char *option, const repeated *v
 static ad_status plan_replay(const invocation *call, const run_options *options, int64_t seed,
                              ad_replay *replay, ad_error *error) {
     ad_command_line *line = &replay->start;
-    *replay = (ad_replay){.folder = options->out ? options->out : "results"};
-    ad_append(line->text, sizeof line->text, "%s run", program_invocation_name);
+    *replay = (ad_replay){ad_start_command(program_invocation_name),
+                          options->out ? options->out : "results"};
+    ad_add_argument(line, "run");
     if (options->out) {
         char path[PATH_MAX];
         AD_TRY(ad_join_path(path, options->out, "scenario.yaml", error));

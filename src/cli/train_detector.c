@@ -42,10 +42,7 @@ static ad_status check_request(const request *given, ad_error *error) {
         return AD_FAIL(error, AD_BAD_INPUT, "--holdout and --names go with --data DIR");
     }
     AD_TRY(ad_check_replace(given->out, given->force, error));
-    ad_output trial; // so that a place that cannot be written costs no training
-    AD_TRY(ad_output_open(&trial, given->out, error));
-    ad_output_discard(&trial);
-    return AD_OK;
+    return ad_check_writable(given->out, error);
 }
 
 static ad_status prepare(request *given, job *work, ad_error *error) {

@@ -67,6 +67,10 @@ static ad_status read_stand_options(vehicle_options *given, ad_error *error) {
                                error);
 }
 
+static ad_output_set outputs_of(const vehicle_options *given) {
+    return (ad_output_set){.folder = given->out, .names = names, .replaces = given->force};
+}
+
 static ad_status write_files(ad_output_set *outputs, const ad_vehicle_study *study,
                              ad_error *error) {
     ad_output *files = outputs->files;
@@ -171,7 +175,7 @@ static ad_status report(const invocation *call, const vehicle_options *given,
                        "--stand");
     }
     if (given->out) {
-        ad_output_set outputs = {.folder = given->out, .names = names, .replaces = given->force};
+        ad_output_set outputs = outputs_of(given);
         AD_TRY(ad_close_set(&outputs, write_files(&outputs, study, error), error));
     }
     if (call->json) {
@@ -203,6 +207,8 @@ static ad_status vehicle(invocation *call, ad_error *error) {
     };
     AD_TRY(parse_options(call, options, error));
     AD_TRY(read_stand_options(&given, error));
+    const ad_output_set outputs = outputs_of(&given);
+    AD_TRY(given.out ? ad_check_set(&outputs, error) : AD_OK);
     given.request.parts = call->count > 0 ? call->words[0] : nullptr;
     ad_vehicle_study *study = nullptr;
     ad_status status = ad_study_vehicle(&given.request, &study, error);

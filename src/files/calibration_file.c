@@ -171,8 +171,7 @@ ad_status ad_read_calibration(const char *path, ad_lens *lens, ad_error *error) 
     ad_calibration_entries entries;
     AD_TRY(ad_read_calibration_entries(path, &entries, error));
     *lens = (ad_lens){};
-    const ad_status status = interpret(&entries, lens, error);
-    return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", path, error->message);
+    return ad_in_file(path, interpret(&entries, lens, error), error);
 }
 
 ad_status ad_match_calibration(ad_lens *lens, int width, int height, ad_error *error) {

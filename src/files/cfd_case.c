@@ -93,15 +93,10 @@ static ad_status check_free(const char *folder, bool replace, ad_error *error) {
 }
 
 ad_status ad_case_claim(const char *folder, bool replace, int *handle, ad_error *error) {
-    // Opening an output makes the folders above it, and shows that they can be written.
     char path[PATH_MAX];
-    ad_output trial;
-    if (!*folder) {
-        return AD_FAIL(error, AD_BAD_INPUT, "--out needs the name of a folder");
-    }
+    AD_TRY(ad_check_writable_in(folder, "flight", error));
     AD_TRY(ad_join_path(path, folder, "flight", error));
-    AD_TRY(ad_output_open(&trial, path, error));
-    ad_output_discard(&trial);
+    AD_TRY(ad_make_folders_above(path, error));
     *handle = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (*handle < 0) {
         return AD_FAIL(error, AD_FAILED, "cannot open %s: %m", folder);

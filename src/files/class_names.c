@@ -39,21 +39,8 @@ ad_status ad_parse_class_names(const char *text, ad_class_names *list, ad_error 
     return status;
 }
 
-static const yaml_node_t *value_of(const ad_yaml *yaml, const yaml_node_t *map, const char *key) {
-    if (map->type != YAML_MAPPING_NODE) {
-        return nullptr;
-    }
-    for (const yaml_node_pair_t *pair = map->data.mapping.pairs.start;
-         pair < map->data.mapping.pairs.top; pair++) {
-        if (strcasecmp(ad_yaml_text(ad_yaml_node(yaml, pair->key)), key) == 0) {
-            return ad_yaml_node(yaml, pair->value);
-        }
-    }
-    return nullptr;
-}
-
 static ad_status take_yaml_names(const ad_yaml *yaml, ad_class_names *list, ad_error *error) {
-    const yaml_node_t *names = value_of(yaml, ad_yaml_root(yaml), "names");
+    const yaml_node_t *names = ad_yaml_value(yaml, ad_yaml_root(yaml), "names");
     if (!names) {
         return AD_OK;
     }
@@ -63,7 +50,7 @@ static ad_status take_yaml_names(const ad_yaml *yaml, ad_class_names *list, ad_e
                           : ad_yaml_length(names);
     for (int i = 0; i < count; i++) {
         const yaml_node_t *name =
-            is_map ? value_of(yaml, names, ad_shortest(i).text) : ad_yaml_item(yaml, names, i);
+            is_map ? ad_yaml_value(yaml, names, ad_shortest(i).text) : ad_yaml_item(yaml, names, i);
         if (!name) {
             return AD_FAIL(error, AD_BAD_INPUT,
                            "`names` has no class %d; number the classes from 0, each once", i);

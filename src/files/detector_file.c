@@ -17,10 +17,6 @@ static bool given(const char *path) {
     return path && *path;
 }
 
-static ad_status in_file(const char *path, ad_status status, ad_error *error) {
-    return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", path, error->message);
-}
-
 ad_status ad_load_cfg(const char *path, ad_architecture *net, ad_error *error) {
     *net = (ad_architecture){};
     if (!given(path)) {
@@ -30,14 +26,14 @@ ad_status ad_load_cfg(const char *path, ad_architecture *net, ad_error *error) {
     AD_TRY(ad_read_text_file(path, AD_MAX_CFG_BYTES, &text, error));
     const ad_status status = ad_parse_cfg(text, net, error);
     free(text);
-    return in_file(path, status, error);
+    return ad_in_file(path, status, error);
 }
 
 static ad_status read_names(const char *path, ad_detector_model *model, ad_error *error) {
     ad_class_names names = {};
     ad_status status = ad_read_class_names(path, &names, error);
     if (status == AD_OK) {
-        status = in_file(path, ad_name_classes(model, &names, error), error);
+        status = ad_in_file(path, ad_name_classes(model, &names, error), error);
     }
     ad_free_class_names(&names);
     return status;
@@ -82,7 +78,7 @@ static ad_status read_weights(const ad_detector_paths *paths, ad_detector_model 
     AD_TRY(ad_read_file(paths->model, MOST_WEIGHTS_BYTES, &file, error));
     const ad_status status = parse_weights(&file, given(paths->cfg), model, error);
     free(file.data);
-    return in_file(paths->model, status, error);
+    return ad_in_file(paths->model, status, error);
 }
 
 static ad_status fill_model(const ad_detector_paths *paths, ad_detector_model *model,
@@ -115,9 +111,5 @@ ad_status ad_save_detector(const ad_detector_model *model, const char *path, ad_
     ad_output output;
     AD_TRY(ad_output_open(&output, path, error));
     const ad_status status = ad_write_detector_tensors(output.stream, model, error);
-    if (status != AD_OK) {
-        ad_output_discard(&output);
-        return in_file(path, status, error);
-    }
-    return ad_output_commit(&output, error);
+    return ad_output_finish(&output, ad_in_file(path, status, error), error);
 }

@@ -115,12 +115,12 @@ static ad_status check_size(const ad_safetensors *file, const ad_architecture *n
 static ad_status read_model(const ad_safetensors *file, ad_detector_model *model, ad_error *error) {
     const char *cfg = ad_safetensors_metadata(file, "cfg");
     const char *names = ad_safetensors_metadata(file, "classes");
-    if (!says(file, "format", FORMAT) || !cfg || !names) {
-        return AD_FAIL(error, AD_BAD_INPUT, "it holds tensors, but not an aerodock detector");
-    }
-    if (!says(file, "version", VERSION)) {
+    if (says(file, "format", FORMAT) && !says(file, "version", VERSION)) {
         return AD_FAIL(error, AD_BAD_INPUT, "its format is not version %s; update aerodock",
                        VERSION);
+    }
+    if (!says(file, "format", FORMAT) || !cfg || !names) {
+        return AD_FAIL(error, AD_BAD_INPUT, "it holds tensors, but not an aerodock detector");
     }
     AD_TRY(ad_parse_cfg(cfg, &model->architecture, error));
     AD_TRY(check_size(file, &model->architecture, error));

@@ -199,15 +199,11 @@ ad_status ad_export_scenario_c(const ad_scenario *scenario, const char *name, co
     AD_TRY(ad_output_open(&output, path, error));
     write_opening(output.stream, "A scenario's guidance", name);
     const ad_status status = write_settings(output.stream, scenario, error);
-    if (status != AD_OK) {
-        ad_output_discard(&output);
-        return status;
-    }
     fputc('\n', output.stream);
     if (scenario->mission == &ad_landing_mission) {
         write_landing(output.stream, scenario->model, name);
     } else {
         write_recovery(output.stream, scenario->model, name);
     }
-    return ad_output_commit(&output, error);
+    return ad_output_finish(&output, status, error);
 }

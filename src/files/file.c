@@ -1,7 +1,5 @@
 #include "files/file.h"
 
-#include "core/error.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <libgen.h>
@@ -90,6 +88,17 @@ ad_status ad_check_replace(const char *path, bool replaces, ad_error *error) {
                          path);
 }
 
+ad_status ad_move_file(const char *from, const char *to, ad_error *error) {
+    return rename(from, to) == 0 ? AD_OK
+                                 : AD_FAIL(error, AD_FAILED, "cannot move %s to %s: %m", from, to);
+}
+
+ad_status ad_remove_file(const char *path, ad_error *error) {
+    return unlink(path) == 0 || errno == ENOENT
+               ? AD_OK
+               : AD_FAIL(error, AD_FAILED, "cannot remove %s: %m", path);
+}
+
 ad_status ad_name_for_earlier(char name[PATH_MAX], const char *prefix, ad_error *error) {
     for (int number = 1; snprintf(name, PATH_MAX, "%searlier-%d", prefix, number) < PATH_MAX;
          number++) {
@@ -108,8 +117,7 @@ ad_status ad_keep_earlier(const char *path, char kept[PATH_MAX], ad_error *error
     char prefix[PATH_MAX + 1];
     snprintf(prefix, sizeof prefix, "%s.", path);
     AD_TRY(ad_name_for_earlier(kept, prefix, error));
-    return rename(path, kept) == 0 ? AD_OK
-                                   : AD_FAIL(error, AD_FAILED, "cannot move %s aside: %m", path);
+    return ad_move_file(path, kept, error);
 }
 
 ad_status ad_join_path(char joined[PATH_MAX], const char *folder, const char *name,
@@ -138,11 +146,11 @@ ad_status ad_make_folders_above(char *path, ad_error *error) {
     return AD_OK;
 }
 
-ad_status ad_output_open(ad_output *output, const char *path, ad_error *error) {
-    output->stream = nullptr;
+static ad_status name_output(ad_output *output, const char *path, ad_error *error) {
     struct stat existing;
     // Renaming would replace a device such as /dev/null, rather than write to it.
-    if (!*path || (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))) {
+    if (!*path || path[strlen(path) - 1] == '/' ||
+        (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))) {
         return AD_FAIL(error, AD_BAD_INPUT, "cannot write '%s': it is not an ordinary file", path);
     }
     if (access(path, F_OK) != 0 && errno == ENOTDIR) {
@@ -153,6 +161,40 @@ ad_status ad_output_open(ad_output *output, const char *path, ad_error *error) {
         return AD_FAIL(error, AD_BAD_INPUT, "the output's path is too long");
     }
     snprintf(output->path, PATH_MAX, "%s", path);
+    return AD_OK;
+}
+
+ad_status ad_check_writable(const char *path, ad_error *error) {
+    ad_output trial;
+    AD_TRY(name_output(&trial, path, error));
+    // The trial's file stands in for the first folder that is missing.
+    char folder[PATH_MAX];
+    for (ad_folder_of(folder, path); !ad_file_exists(folder) && errno == ENOENT;) {
+        AD_TRY(name_output(&trial, folder, error));
+        ad_folder_of(folder, trial.path);
+    }
+    trial.stream = fopen(trial.temporary, "wbe");
+    const bool worked = trial.stream && fputc(0, trial.stream) != EOF && fflush(trial.stream) == 0;
+    const ad_status status =
+        worked ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot write %s: %m", path);
+    ad_output_discard(&trial);
+    return status;
+}
+
+ad_status ad_check_writable_in(const char *folder, const char *name, ad_error *error) {
+    struct stat existing;
+    if (!*folder ||
+        (stat(folder, &existing) == 0 ? !S_ISDIR(existing.st_mode) : errno == ENOTDIR)) {
+        return AD_FAIL(error, AD_BAD_INPUT, "'%s' is not a folder", folder);
+    }
+    char path[PATH_MAX];
+    AD_TRY(ad_join_path(path, folder, name, error));
+    return ad_check_writable(path, error);
+}
+
+ad_status ad_output_open(ad_output *output, const char *path, ad_error *error) {
+    output->stream = nullptr;
+    AD_TRY(name_output(output, path, error));
     AD_TRY(ad_make_folders_above(output->path, error));
     output->stream = fopen(output->temporary, "wbe");
     return output->stream ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot write %s: %m", path);
@@ -169,16 +211,18 @@ ad_status ad_output_flush(ad_output *output, ad_error *error) {
 }
 
 ad_status ad_output_place(ad_output *output, ad_error *error) {
-    return rename(output->temporary, output->path) == 0
-               ? AD_OK
-               : AD_FAIL(error, AD_FAILED, "cannot write %s: %m", output->path);
+    return ad_move_file(output->temporary, output->path, error);
 }
 
-ad_status ad_output_commit(ad_output *output, ad_error *error) {
-    ad_status status = ad_output_flush(output, error);
+ad_status ad_output_finish(ad_output *output, ad_status status, ad_error *error) {
+    status = status == AD_OK ? ad_output_flush(output, error) : status;
     status = status == AD_OK ? ad_output_place(output, error) : status;
     ad_output_discard(output);
     return status;
+}
+
+ad_status ad_output_commit(ad_output *output, ad_error *error) {
+    return ad_output_finish(output, AD_OK, error);
 }
 
 void ad_output_discard(ad_output *output) {

@@ -3,7 +3,7 @@
 #ifndef AD_FILES_FILE_H
 #define AD_FILES_FILE_H
 
-#include "aerodock/status.h"
+#include "core/error.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -16,6 +16,11 @@ typedef struct ad_bytes {
 
 // Refuses a file of more than `limit` bytes. Release `bytes->data` with free().
 ad_status ad_read_file(const char *path, size_t limit, ad_bytes *bytes, ad_error *error);
+
+// Passes on `status`, and puts `path` in front of a failure's message.
+static inline ad_status ad_in_file(const char *path, ad_status status, ad_error *error) {
+    return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", path, error->message);
+}
 
 // A file being written under a temporary name. Writes to `stream` need no checks of their own:
 // ad_output_commit() finds any that failed.
@@ -38,11 +43,26 @@ ad_status ad_output_place(ad_output *output, ad_error *error);
 // Flushes, and replaces the file. The output is closed whether or not this succeeds.
 ad_status ad_output_commit(ad_output *output, ad_error *error);
 
+// Commits if `status`, that of writing, is AD_OK, and otherwise discards. Gives the first failure.
+ad_status ad_output_finish(ad_output *output, ad_status status, ad_error *error);
+
 // Closes the output and leaves the file as it was. Does nothing to a closed or zeroed output.
 void ad_output_discard(ad_output *output);
 
 // Open, write and commit in one call.
 ad_status ad_write_file(const char *path, const void *data, size_t size, ad_error *error);
+
+// Finds out before long work whether `path` could be written. Leaves nothing, not even a folder.
+ad_status ad_check_writable(const char *path, ad_error *error);
+
+// The same for a file in a folder that the user named.
+ad_status ad_check_writable_in(const char *folder, const char *name, ad_error *error);
+
+// Renames, in one step. A file at `to` is replaced.
+ad_status ad_move_file(const char *from, const char *to, ad_error *error);
+
+// Succeeds if there is no such file.
+ad_status ad_remove_file(const char *path, ad_error *error);
 
 // Makes those that are missing. `path` is changed meanwhile.
 ad_status ad_make_folders_above(char *path, ad_error *error);

@@ -76,10 +76,7 @@ ad_status ad_flow_field_load(const char *path, const ad_flow_field_options *opti
     ad_flow_source source = {};
     ad_status status = read_source(path, bytes, &source, error);
     if (status == AD_OK) {
-        status = place(&source, &stated, error);
-        if (status != AD_OK) {
-            ad_set_error(error, "%s: %s", path, error->message);
-        }
+        status = ad_in_file(path, place(&source, &stated, error), error);
     }
     if (status == AD_OK) {
         *field = source.field;

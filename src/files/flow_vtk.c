@@ -163,5 +163,5 @@ ad_status ad_read_flow_vtk(const char *path, ad_bytes bytes, ad_flow_source *sou
         status = take_points(&set, &source->field, error);
     }
     ad_vtk_free(&set);
-    return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", path, error->message);
+    return ad_in_file(path, status, error);
 }

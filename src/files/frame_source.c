@@ -52,7 +52,7 @@ static ad_status open_source(ad_frame_source *source, ad_error *error) {
 
 static ad_status named(const ad_frame_source *source, ad_status status, ad_error *error) {
     const char *name = source->kind == AD_RAW_FRAMES ? "standard input" : source->input;
-    return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", name, error->message);
+    return ad_in_file(name, status, error);
 }
 
 ad_status ad_open_frames(ad_frame_source *source, ad_error *error) {

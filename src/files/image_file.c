@@ -90,7 +90,7 @@ ad_status ad_read_image(const char *path, int channels, ad_image *image, ad_erro
     const ad_status status = decode(&file, channels, image, &spare, error);
     ad_free_image(&spare);
     free(file.data);
-    return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", path, error->message);
+    return ad_in_file(path, status, error);
 }
 
 ad_status ad_write_image(const char *path, const ad_image *image, ad_error *error) {
@@ -102,9 +102,5 @@ ad_status ad_write_image(const char *path, const ad_image *image, ad_error *erro
     const ad_status status = ad_has_extension(path, ".png")
                                  ? ad_encode_png(image, 0, output.stream, error)
                                  : ad_encode_jpeg(image, output.stream, error);
-    if (status != AD_OK) {
-        ad_output_discard(&output);
-        return AD_FAIL(error, status, "%s: %s", path, error->message);
-    }
-    return ad_output_commit(&output, error);
+    return ad_output_finish(&output, ad_in_file(path, status, error), error);
 }

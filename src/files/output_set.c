@@ -1,13 +1,9 @@
 #include "files/output_set.h"
 
-#include "core/error.h"
-
-#include <errno.h>
-#include <unistd.h>
-
 ad_status ad_check_set(const ad_output_set *set, ad_error *error) {
     for (const char *const *name = set->names; *name; name++) {
         char path[PATH_MAX];
+        AD_TRY(ad_check_writable_in(set->folder, *name, error));
         AD_TRY(ad_join_path(path, set->folder, *name, error));
         AD_TRY(ad_check_replace(path, set->replaces, error));
     }
@@ -31,9 +27,7 @@ static ad_status move_into_place(ad_output_set *set, ad_error *error) {
         AD_TRY(set->files[count].stream ? ad_output_flush(&set->files[count], error) : AD_OK);
     }
     for (int i = count - 1; i > 0; i--) {
-        if (unlink(set->files[i].path) != 0 && errno != ENOENT) {
-            return AD_FAIL(error, AD_FAILED, "cannot replace %s: %m", set->files[i].path);
-        }
+        AD_TRY(ad_remove_file(set->files[i].path, error));
     }
     for (int i = 0; i < count; i++) {
         AD_TRY(set->files[i].stream ? ad_output_place(&set->files[i], error) : AD_OK);

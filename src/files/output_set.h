@@ -15,7 +15,8 @@ typedef struct ad_output_set {
     ad_output files[AD_MAX_SET_FILES]; // discard one that this set does not have
 } ad_output_set;
 
-// Refuses to replace an earlier set unasked. Opening does this too, but may come after long work.
+// Refuses a place that cannot be written, and to replace an earlier set unasked. Opening does this
+// too, but may come after long work.
 ad_status ad_check_set(const ad_output_set *set, ad_error *error);
 
 ad_status ad_open_set(ad_output_set *set, ad_error *error);

@@ -187,11 +187,9 @@ ad_status ad_write_pad(const char *path, const ad_pad_print *print, int *pages, 
     *pages = page.columns * page.rows;
     ad_output output;
     AD_TRY(ad_output_open(&output, path, error));
-    if (pdf || svg) {
-        (pdf ? write_pdf : write_svg)(output.stream, &page);
-    } else if (write_png(output.stream, print->size_m, error) != AD_OK) {
-        ad_output_discard(&output);
-        return AD_FAILED;
+    if (!pdf && !svg) {
+        return ad_output_finish(&output, write_png(output.stream, print->size_m, error), error);
     }
+    (pdf ? write_pdf : write_svg)(output.stream, &page);
     return ad_output_commit(&output, error);
 }

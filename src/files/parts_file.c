@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FORMAT = 1 };
+
 static const char *const no_keys[] = {nullptr};
 
 typedef struct reader {
@@ -65,8 +67,7 @@ static ad_status read_key(const reader *from, const yaml_node_t *key, const yaml
                           ad_error *error) {
     const char *name = ad_yaml_text(key);
     if (strcasecmp(name, "format") == 0) {
-        const ad_param format = {"format", .type = AD_PARAM_INTEGER, .min = 1, .max = 1};
-        return read_value(from, &format, value, &(int){}, error);
+        return AD_OK; // checked before the others
     }
     if (strcasecmp(name, "parts") == 0) {
         return read_parts(from, value, error);
@@ -90,6 +91,7 @@ static ad_status read_document(const reader *from, ad_error *error) {
     const ad_yaml *yaml = from->layer.yaml;
     const yaml_node_t *root = ad_yaml_root(yaml);
     AD_TRY(ad_check_mapping(yaml, root, "", "keys such as 'parts:'", error));
+    AD_TRY(ad_yaml_check_format(yaml, ad_yaml_value(yaml, root, "format"), FORMAT, error));
     for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start;
          pair < root->data.mapping.pairs.top; pair++) {
         AD_TRY(

@@ -97,7 +97,7 @@ static ad_status parse_policy(const char *name, const char *bytes, size_t size, 
         status = status == AD_OK ? read(&file, to, error) : status;
         ad_safetensors_free(&file);
     }
-    return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", name, error->message);
+    return ad_in_file(name, status, error);
 }
 
 static ad_status read_file(const char *path, reader *read, void *to, ad_error *error) {

@@ -37,16 +37,6 @@ static ad_status read_whole(const ad_yaml *yaml, const yaml_node_t *node, int ke
     return AD_BAD_INPUT;
 }
 
-static ad_status check_format(const ad_yaml *yaml, const yaml_node_t *node, ad_error *error) {
-    int64_t format = 0;
-    AD_TRY(read_whole(yaml, node, KEY_FORMAT, 1, INT_MAX, &format, error));
-    if (format > AD_SCENARIO_FORMAT) {
-        return AD_FAIL(error, AD_BAD_INPUT, "%s: format %" PRId64 " needs a newer aerodock",
-                       ad_yaml_place(yaml, node).text, format);
-    }
-    return AD_OK;
-}
-
 static ad_status start_mission(ad_scenario *scenario, const ad_mission *mission, ad_error *error) {
     scenario->mission = mission;
     scenario->settings = calloc(1, mission->settings_size);
@@ -112,7 +102,7 @@ static ad_status apply_key(ad_scenario *scenario, const ad_layer *layer, const c
     case KEY_MISSION:
         return choose_mission(scenario, yaml, value, error);
     case KEY_FORMAT:
-        return check_format(yaml, value, error);
+        return ad_yaml_check_format(yaml, value, AD_SCENARIO_FORMAT, error);
     case KEY_RUNS:
         scenario->episode = AD_NO_EPISODE;
         return read_whole(yaml, value, KEY_RUNS, 1, AD_MAX_RUNS, &scenario->runs, error);
@@ -127,14 +117,7 @@ static ad_status apply_key(ad_scenario *scenario, const ad_layer *layer, const c
 }
 
 static const yaml_node_t *value_of(const ad_yaml *yaml, int key) {
-    const yaml_node_t *root = ad_yaml_root(yaml);
-    for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start;
-         pair < root->data.mapping.pairs.top; pair++) {
-        if (common_key_index(ad_yaml_text(ad_yaml_node(yaml, pair->key))) == key) {
-            return ad_yaml_node(yaml, pair->value);
-        }
-    }
-    return nullptr;
+    return ad_yaml_value(yaml, ad_yaml_root(yaml), common_keys[key]);
 }
 
 static ad_status apply_sweeps(ad_scenario *scenario, const ad_layer *layer, ad_error *error) {
@@ -177,12 +160,9 @@ static ad_status apply_source(ad_scenario *scenario, source *self, const char *n
 static ad_status apply_start(ad_scenario *scenario, const source *self, const ad_yaml *yaml,
                              ad_error *error) {
     AD_TRY(ad_check_mapping(yaml, ad_yaml_root(yaml), "", "keys such as 'base:'", error));
-    const yaml_node_t *format = value_of(yaml, KEY_FORMAT);
+    AD_TRY(ad_yaml_check_format(yaml, value_of(yaml, KEY_FORMAT), AD_SCENARIO_FORMAT, error));
     const yaml_node_t *base = value_of(yaml, KEY_BASE);
     const yaml_node_t *mission = value_of(yaml, KEY_MISSION);
-    if (format) {
-        AD_TRY(check_format(yaml, format, error));
-    }
     if (!base) {
         return mission ? choose_mission(scenario, yaml, mission, error) : no_mission(yaml, error);
     }

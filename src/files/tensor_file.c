@@ -30,11 +30,7 @@ ad_status ad_save_tensors(const char *path, ad_file_kind kind, const char *origi
     AD_TRY(ad_output_open(&output, path, error));
     const ad_status status = ad_safetensors_write(output.stream, tensors, count, metadata,
                                                   sizeof metadata / sizeof metadata[0], error);
-    if (status != AD_OK) {
-        ad_output_discard(&output);
-        return AD_FAIL(error, status, "%s: %s", path, error->message);
-    }
-    return ad_output_commit(&output, error);
+    return ad_output_finish(&output, ad_in_file(path, status, error), error);
 }
 
 ad_status ad_check_kind(const ad_safetensors *file, ad_file_kind kind, ad_error *error) {
@@ -47,7 +43,8 @@ ad_status ad_check_kind(const ad_safetensors *file, ad_file_kind kind, ad_error 
         return AD_FAIL(error, AD_BAD_INPUT, "it is a %s, not a %s", name, kind.name);
     }
     if (strcmp(format, kind.format) != 0) {
-        return AD_FAIL(error, AD_BAD_INPUT, "it has format %s, and this version reads format %s",
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "it has format %s, and this version reads format %s; update aerodock",
                        format, kind.format);
     }
     return AD_OK;

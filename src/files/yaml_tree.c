@@ -1,6 +1,7 @@
 #include "files/yaml_tree.h"
 
 #include "core/error.h"
+#include "core/number.h"
 #include "core/text.h"
 
 #include <string.h>
@@ -158,6 +159,19 @@ const yaml_node_t *ad_yaml_item(const ad_yaml *yaml, const yaml_node_t *sequence
     return ad_yaml_node(yaml, sequence->data.sequence.items.start[index]);
 }
 
+const yaml_node_t *ad_yaml_value(const ad_yaml *yaml, const yaml_node_t *map, const char *key) {
+    if (map->type != YAML_MAPPING_NODE) {
+        return nullptr;
+    }
+    for (const yaml_node_pair_t *pair = map->data.mapping.pairs.start;
+         pair < map->data.mapping.pairs.top; pair++) {
+        if (strcasecmp(ad_yaml_text(ad_yaml_node(yaml, pair->key)), key) == 0) {
+            return ad_yaml_node(yaml, pair->value);
+        }
+    }
+    return nullptr;
+}
+
 void ad_yaml_mismatch(const ad_yaml *yaml, const yaml_node_t *node, const char *key,
                       const char *expected, ad_error *error) {
     char found[AD_KEY_SIZE] = "nothing";
@@ -170,4 +184,17 @@ void ad_yaml_mismatch(const ad_yaml *yaml, const yaml_node_t *node, const char *
     }
     ad_set_error(error, "%s: %s%sexpected %s, found %s", ad_yaml_place(yaml, node).text, key,
                  *key ? ": " : "", expected, found);
+}
+
+ad_status ad_yaml_check_format(const ad_yaml *yaml, const yaml_node_t *node, int newest,
+                               ad_error *error) {
+    int64_t format = newest;
+    if (node && !ad_parse_whole(ad_yaml_text(node), 1, INT64_MAX, &format)) {
+        ad_yaml_mismatch(yaml, node, "format", "a whole number from 1", error);
+        return AD_BAD_INPUT;
+    }
+    return format <= newest
+               ? AD_OK
+               : AD_FAIL(error, AD_BAD_INPUT, "%s: format %.20s needs a newer aerodock",
+                         ad_yaml_place(yaml, node).text, ad_yaml_text(node));
 }

@@ -30,6 +30,9 @@ bool ad_yaml_is_null(const yaml_node_t *node);
 int ad_yaml_length(const yaml_node_t *node);
 const yaml_node_t *ad_yaml_item(const ad_yaml *yaml, const yaml_node_t *sequence, int index);
 
+// The value of `key`, in any letter case; nullptr if it is absent, or `map` is no mapping.
+const yaml_node_t *ad_yaml_value(const ad_yaml *yaml, const yaml_node_t *map, const char *key);
+
 typedef struct ad_place {
     char text[512];
 } ad_place;
@@ -44,5 +47,9 @@ void ad_yaml_mention_no_break_space(const ad_yaml *yaml, const char *text, ad_er
 // Sets a message of the form "file:line: KEY: expected EXPECTED, found ...".
 void ad_yaml_mismatch(const ad_yaml *yaml, const yaml_node_t *node, const char *key,
                       const char *expected, ad_error *error);
+
+// Refuses a version after `newest`. `node` is the value of a file's `format`, or nullptr.
+ad_status ad_yaml_check_format(const ad_yaml *yaml, const yaml_node_t *node, int newest,
+                               ad_error *error);
 
 #endif

@@ -94,20 +94,10 @@ static ad_status train_to_the_end(const training_run *run, ad_error *error) {
     return AD_OK;
 }
 
-// Finds out now, and not after the training.
-static ad_status check_writable(const char *path, ad_error *error) {
-    ad_output output;
-    AD_TRY(ad_output_open(&output, path, error));
-    ad_output_discard(&output);
-    return AD_OK;
-}
-
 static ad_status put_in_place(const char *finished, const char *path, bool replaces,
                               char kept[PATH_MAX], ad_error *error) {
     AD_TRY(replaces ? AD_OK : ad_keep_earlier(path, kept, error));
-    return rename(finished, path) == 0
-               ? AD_OK
-               : AD_FAIL(error, AD_FAILED, "cannot move %s to %s: %m", finished, path);
+    return ad_move_file(finished, path, error);
 }
 
 static ad_status run_job(training_run *run, ad_training_outcome *outcome, ad_error *error) {
@@ -131,7 +121,7 @@ static ad_status run_job(training_run *run, ad_training_outcome *outcome, ad_err
 ad_status ad_train_policy(const ad_training_job *job, ad_training_outcome *outcome,
                           ad_error *error) {
     *outcome = (ad_training_outcome){};
-    AD_TRY(check_writable(job->paths.policy, error));
+    AD_TRY(ad_check_writable(job->paths.policy, error));
     training_run run = {.job = job, .origin = ad_training_origin(job->settings, job->seed)};
     const ad_status status = run.origin ? run_job(&run, outcome, error) : AD_OUT_OF_MEMORY(error);
     ad_training_destroy(run.training);

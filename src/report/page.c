@@ -71,11 +71,7 @@ static ad_status save_page(const char *path, const char *template, json_t *data,
     ad_output output;
     AD_TRY(ad_output_open(&output, path, error));
     const ad_status status = ad_write_page(output.stream, template, json_incref(data), error);
-    if (status != AD_OK) {
-        ad_output_discard(&output);
-        return status;
-    }
-    return ad_output_commit(&output, error);
+    return ad_output_finish(&output, status, error);
 }
 
 ad_status ad_save_curve_page(const char *model, json_t *result, bool replaces, ad_error *error) {

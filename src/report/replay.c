@@ -7,17 +7,28 @@
 #include <inttypes.h>
 #include <string.h>
 
-void ad_add_argument(ad_command_line *line, const char *argument) {
+static void add_word(ad_command_line *line, const char *argument) {
     bool is_plain = *argument != '\0';
     for (const char *c = argument; *c; c++) {
         is_plain &= isalnum((unsigned char)*c) || strchr("_-+=.,/:", *c);
     }
     const char *quote = is_plain ? "" : "'";
-    ad_append(line->text, sizeof line->text, " %s", quote);
+    ad_append(line->text, sizeof line->text, "%s", quote);
     for (const char *c = argument; *c; c++) {
         ad_append(line->text, sizeof line->text, "%s%c", *c == '\'' ? "'\\'" : "", *c);
     }
     ad_append(line->text, sizeof line->text, "%s", quote);
+}
+
+ad_command_line ad_start_command(const char *program) {
+    ad_command_line line = {""};
+    add_word(&line, program);
+    return line;
+}
+
+void ad_add_argument(ad_command_line *line, const char *argument) {
+    ad_append(line->text, sizeof line->text, " ");
+    add_word(line, argument);
 }
 
 ad_command_line ad_replay_command(const ad_replay *replay, int variant, uint64_t episode) {

@@ -10,6 +10,9 @@ typedef struct ad_command_line {
     char text[4 * PATH_MAX];
 } ad_command_line;
 
+// A line with only the program, in quotes if it needs them.
+ad_command_line ad_start_command(const char *program);
+
 // Adds a space and one argument, in quotes if it needs them.
 void ad_add_argument(ad_command_line *line, const char *argument);
 

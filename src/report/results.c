@@ -40,12 +40,6 @@ static ad_status start_files(const ad_study *study, const char *results, const c
                              ad_output *files, ad_error *error) {
     for (int i = 0; i < FILE_COUNT; i++) {
         char path[PATH_MAX];
-        AD_TRY(ad_join_path(path, results, names[i], error));
-        struct stat existing;
-        if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
-            return AD_FAIL(error, AD_BAD_INPUT, "cannot write '%s': it is not an ordinary file",
-                           path);
-        }
         AD_TRY(ad_join_path(path, aside, names[i], error));
         AD_TRY(has_file(study, i) ? ad_output_open(&files[i], path, error) : AD_OK);
     }
@@ -89,13 +83,12 @@ static ad_status make_way(ad_results *results, const char *path, ad_error *error
         return AD_OK;
     }
     if (results->replaces) {
-        return unlink(path) == 0 ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot replace %s: %m", path);
+        return ad_remove_file(path, error);
     }
     AD_TRY(*results->kept ? AD_OK : make_keeping_folder(results, error));
     char kept[PATH_MAX];
     AD_TRY(ad_join_path(kept, results->kept, basename(path), error));
-    return rename(path, kept) == 0 ? AD_OK
-                                   : AD_FAIL(error, AD_FAILED, "cannot move %s aside: %m", path);
+    return ad_move_file(path, kept, error);
 }
 
 static ad_status swap_files(const ad_study *study, ad_results *results, const char *aside,
@@ -109,9 +102,7 @@ static ad_status swap_files(const ad_study *study, ad_results *results, const ch
     for (int i = 0; i < FILE_COUNT; i++) {
         AD_TRY(ad_join_path(from, aside, names[i], error));
         AD_TRY(ad_join_path(to, results->replay.folder, names[i], error));
-        if (has_file(study, i) && rename(from, to) != 0) {
-            return AD_FAIL(error, AD_FAILED, "cannot write %s: %m", to);
-        }
+        AD_TRY(has_file(study, i) ? ad_move_file(from, to, error) : AD_OK);
     }
     return AD_OK;
 }
@@ -131,10 +122,8 @@ static ad_status move_into_place(const ad_study *study, ad_results *results, con
 
 ad_status ad_record_study(ad_study *study, ad_results *results, ad_error *error) {
     const char *folder = results->replay.folder;
-    struct stat existing;
-    if (!*folder ||
-        (stat(folder, &existing) == 0 ? !S_ISDIR(existing.st_mode) : errno == ENOTDIR)) {
-        return AD_FAIL(error, AD_BAD_INPUT, "'%s' is not a folder", folder);
+    for (int i = 0; i < FILE_COUNT; i++) {
+        AD_TRY(ad_check_writable_in(folder, names[i], error));
     }
     ad_unfinished unfinished;
     ad_notes notes = {};

@@ -18,7 +18,7 @@ def options_of(aerodock, name):
 
 def test_the_man_page_has_every_command_and_option(aerodock):
     source = aerodock("manual").stdout
-    assert aerodock.json("manual") == {"page": source}
+    assert aerodock.json("manual") == {"format": 1, "page": source}
     groff = ["groff", "-man", "-Tascii", "-P-cbou", "-ww", "-rLL=120n"]
     page = subprocess.run(groff, input=source, capture_output=True, text=True, check=True)
     assert page.stderr == ""
