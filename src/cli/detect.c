@@ -1,23 +1,26 @@
 #include "cli/command.h"
 
+#include "campaign/campaign.h"
 #include "cli/detections.h"
+#include "cli/frame_search.h"
 #include "files/calibration_file.h"
 #include "files/detector_file.h"
 #include "files/file.h"
 #include "files/frame_source.h"
 #include "files/image_file.h"
 #include "report/json.h"
-#include "vision/annotation.h"
 #include "vision/detector_model.h"
 #include "vision/pad.h"
 
 #include <inttypes.h>
-#include <string.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <sys/param.h>
 
 typedef struct detect_options {
     ad_detector_paths model;
     const char *camera, *pad_size, *threshold, *out, *size, *pixels;
-    int64_t max_frames;
+    int64_t max_frames, threads;
     bool force, no_track, lines;
 } detect_options;
 
@@ -26,11 +29,12 @@ typedef struct session {
     detect_options given;
     ad_raw_format raw;
     ad_lens calibration;
-    ad_finder_settings settings;
+    search_plan plan;
     detection_facts facts;
     ad_detector_model *model;
-    ad_pad_finder *finder;
-    ad_image picture;
+    int threads;
+    frame_search *searches; // one for each thread
+    json_t *stills;         // the paths of images that wait to be searched
     json_t *result, *frames;
     json_t *told; // a key for each way in which the detector has been out of its scope
     int64_t frame_count, searched, with_pad;
@@ -41,7 +45,6 @@ static ad_status set_up(session *s, ad_error *error) {
     double size_m = AD_DEFAULT_PAD_SIZE_M, threshold = 0;
     AD_TRY(parse_number_option("pad-size-m", given->pad_size, 0.001, 100, &size_m, error));
     AD_TRY(parse_number_option("threshold", given->threshold, 0.001, 1, &threshold, error));
-    s->settings = (ad_finder_settings){.size_m = size_m, .threshold = threshold};
     AD_TRY(given->camera ? ad_read_calibration(given->camera, &s->calibration, error) : AD_OK);
     s->raw = (ad_raw_format){s->calibration.width, s->calibration.height, given->pixels};
     AD_TRY(given->size ? parse_size_option(given->size, &s->raw.width, &s->raw.height, error)
@@ -54,38 +57,19 @@ static ad_status set_up(session *s, ad_error *error) {
     if (s->facts.calibrated && !s->facts.sized) {
         fputs("aerodock: giving bearings only; for positions, add --pad-size-m\n", stderr);
     }
+    s->plan = (search_plan){s->model,
+                            {.size_m = size_m, .threshold = threshold},
+                            given->camera ? &s->calibration : nullptr,
+                            !given->no_track,
+                            given->out};
+    s->threads = ad_thread_count((int)given->threads);
+    s->searches = calloc(s->threads, sizeof *s->searches);
+    s->stills = json_array();
     s->told = json_object();
     s->frames = json_array();
     s->result = json_pack("{s:i, s:o}", "format", AD_SUMMARY_FORMAT, "frames", s->frames);
-    return s->result ? ad_pad_finder_create(s->model, &s->finder, error) : AD_OUT_OF_MEMORY(error);
-}
-
-static ad_status find(session *s, ad_frame_source *source, ad_found_pads *found, ad_error *error) {
-    const ad_image *frame = &source->frame;
-    if (s->facts.calibrated &&
-        ad_match_calibration(&s->calibration, frame->width, frame->height, error) != AD_OK) {
-        source->broken = true; // a stream's other frames have the same size
-        return AD_FAIL(error, AD_BAD_INPUT, "%s: %s", source->path, error->message);
-    }
-    s->settings.lens = s->facts.calibrated
-                           ? s->calibration
-                           : ideal_lens(frame->width, frame->height, AD_ASSUMED_VIEW_RAD);
-    s->settings.follow = ad_is_stream(source) && source->number > 0 && !s->given.no_track;
-    return ad_find_pads(s->finder, frame, &s->settings, found, error);
-}
-
-// The running number keeps frames in order, and inputs of one name apart.
-static ad_status save_picture(session *s, const ad_frame_source *source, ad_found_pads found,
-                              json_t *record, ad_error *error) {
-    const char *base = source->kind == AD_RAW_FRAMES ? "frame" : basename(source->path);
-    const char *dot = strrchr(base, '.');
-    char name[NAME_MAX], path[PATH_MAX];
-    snprintf(name, sizeof name, "%06" PRId64 "-%.*s.png", s->frame_count,
-             (int)lesser(200, dot ? (size_t)(dot - base) : strlen(base)), base);
-    AD_TRY(ad_join_path(path, s->given.out, name, error));
-    AD_TRY(ad_annotate(&source->frame, found, &s->picture, error));
-    json_object_set_new(record, "annotated", ad_json_text(path));
-    return ad_write_image(path, &s->picture, error);
+    return s->result && s->searches ? ad_pad_finder_create(s->model, &s->searches->finder, error)
+                                    : AD_OUT_OF_MEMORY(error);
 }
 
 // A bad input does not stop the others. The exit status tells of it at the end.
@@ -144,51 +128,111 @@ static void print_frame(session *s, const ad_frame_source *source, ad_found_pads
     }
 }
 
-// `status` is that of reading the frame.
-static ad_status report_frame(session *s, ad_frame_source *source, ad_status status,
+static ad_status report_frame(session *s, const ad_frame_source *source, const frame_search *search,
                               ad_error *error) {
-    ad_found_pads found = {};
-    status = status == AD_OK ? find(s, source, &found, error) : status;
+    if (search->status != AD_OK && !search->skipped) {
+        *error = search->error;
+        return search->status;
+    }
     json_t *record = json_pack("{s:o}", "source", ad_json_text(source->path));
     if (ad_is_stream(source)) {
         json_object_set_new(record, "frame", json_integer(source->number));
     }
-    json_object_set_new(record, "detections", detections_json(&s->facts, found));
-    if (status == AD_OK) {
-        check_scope(s, source, found, record);
+    json_object_set_new(record, "detections", detections_json(&s->facts, search->found));
+    if (search->skipped) {
+        note_failure(s, record, &search->error);
+    } else {
+        check_scope(s, source, search->found, record);
+        if (s->given.out) {
+            json_object_set_new(record, "annotated", ad_json_text(search->picture_path));
+        }
     }
-    if (status == AD_BAD_INPUT) {
-        note_failure(s, record, error);
-        status = AD_OK;
-    } else if (status == AD_OK && s->given.out) {
-        status = save_picture(s, source, found, record, error);
-    }
-    if (status == AD_OK) {
-        print_frame(s, source, found, record);
-        status = fflush(stdout) == 0 ? AD_OK
-                                     : AD_FAIL(error, AD_FAILED, "cannot write to standard output");
-    }
+    print_frame(s, source, search->found, record);
     json_decref(record);
     s->frame_count++;
+    return fflush(stdout) == 0 ? AD_OK
+                               : AD_FAIL(error, AD_FAILED, "cannot write to standard output");
+}
+
+static int64_t frames_wanted(const session *s) {
+    return stop_signal() ? 0 : s->given.max_frames - s->frame_count;
+}
+
+static int channels_wanted(const session *s) {
+    return s->given.out ? 3 : s->facts.model->channels;
+}
+
+// Threads take the images in turn, and report them in order.
+static ad_status search_some_stills(session *s, int64_t first, int64_t count, ad_error *error) {
+    const int64_t first_number = s->frame_count;
+    _Atomic ad_status status = AD_OK;
+#pragma omp parallel num_threads(MIN(s->threads, count))
+    {
+        frame_search *search = &s->searches[omp_get_thread_num()];
+        ad_frame_source still = {.kind = AD_IMAGE};
+#pragma omp for ordered schedule(dynamic)
+        for (int64_t i = 0; i < count; i++) {
+            if (status != AD_OK || stop_signal()) {
+                continue;
+            }
+            snprintf(still.path, sizeof still.path, "%s",
+                     json_string_value(json_array_get(s->stills, first + i)));
+            search->status =
+                ad_read_image(still.path, channels_wanted(s), &still.frame, &search->error);
+            search_frame(&s->plan, &still, first_number + i, search);
+#pragma omp ordered
+            status = status == AD_OK ? report_frame(s, &still, search, error) : status;
+        }
+        ad_close_frames(&still);
+    }
     return status;
 }
 
-static bool wants_more(const session *s) {
-    return !stop_signal() && s->frame_count < s->given.max_frames;
+static ad_status search_stills(session *s, ad_error *error) {
+    const int64_t count = MIN((int64_t)json_array_size(s->stills), frames_wanted(s));
+    for (int64_t first = 0, some = 0; first < count; first += some) {
+        // Until a frame has given the calibration its size, searching one may change it.
+        some = s->facts.calibrated && s->calibration.width == 0 ? 1 : count - first;
+        AD_TRY(search_some_stills(s, first, some, error));
+    }
+    json_array_clear(s->stills);
+    return AD_OK;
 }
 
-static ad_status read_frames(session *s, ad_frame_source *source, ad_error *error) {
-    const ad_status opened = ad_open_frames(source, error);
-    if (opened != AD_OK) {
-        source->number = 0;
-        return report_frame(s, source, opened, error);
+static ad_status list_stills(session *s, const ad_frame_source *source, ad_error *error) {
+    for (int i = 0; i < ad_still_count(source); i++) {
+        char path[PATH_MAX];
+        AD_TRY(ad_still_path(source, i, path, error));
+        if (json_array_append_new(s->stills, json_string_nocheck(path)) != 0) {
+            return AD_OUT_OF_MEMORY(error);
+        }
     }
-    while (wants_more(s)) {
-        const ad_status status = ad_next_frame(source, error);
+    return AD_OK;
+}
+
+// Images wait for those of the inputs after them, so that a long list of files is shared out too.
+static ad_status read_input(session *s, ad_frame_source *source, ad_error *error) {
+    ad_error cause;
+    const ad_status opened = ad_open_frames(source, &cause);
+    if (opened == AD_OK && !ad_is_stream(source)) {
+        return list_stills(s, source, error);
+    }
+    AD_TRY(search_stills(s, error));
+    frame_search *search = s->searches;
+    if (opened != AD_OK && frames_wanted(s) > 0) {
+        source->number = 0;
+        search->status = opened;
+        search->error = cause;
+        search_frame(&s->plan, source, s->frame_count, search);
+        return report_frame(s, source, search, error);
+    }
+    while (frames_wanted(s) > 0) {
+        search->status = ad_next_frame(source, &search->error);
         if (source->ended || stop_signal()) {
             break;
         }
-        AD_TRY(report_frame(s, source, status, error));
+        search_frame(&s->plan, source, s->frame_count, search);
+        AD_TRY(report_frame(s, source, search, error));
     }
     return AD_OK;
 }
@@ -196,14 +240,14 @@ static ad_status read_frames(session *s, ad_frame_source *source, ad_error *erro
 static ad_status read_inputs(session *s, ad_error *error) {
     AD_TRY(set_up(s, error));
     start_progress(); // for its signals: Ctrl-C is how a camera's run ends
-    for (int i = 0; i < s->call->count && wants_more(s); i++) {
-        ad_frame_source source = {.input = s->call->words[i],
-                                  .raw = s->raw,
-                                  .channels = s->given.out ? 3 : s->facts.model->channels};
-        const ad_status status = read_frames(s, &source, error);
+    for (int i = 0; i < s->call->count && frames_wanted(s) > 0; i++) {
+        ad_frame_source source = {
+            .input = s->call->words[i], .raw = s->raw, .channels = channels_wanted(s)};
+        const ad_status status = read_input(s, &source, error);
         ad_close_frames(&source);
         AD_TRY(status);
     }
+    AD_TRY(search_stills(s, error));
     if (s->facts.model->built_in_pad && s->searched > 0 && s->with_pad == 0) {
         fputs("aerodock: this detector knows only the pad that `aerodock pad` prints; for another, "
               "see `aerodock train-detector --help`\n",
@@ -239,14 +283,19 @@ static ad_status detect(invocation *call, ad_error *error) {
         {"no-track", nullptr, "treat each frame of a video on its own", .flag = &given->no_track},
         {"lines", nullptr, "print a line of JSON for each frame, as it comes",
          .flag = &given->lines},
+        {"threads", "T", "threads for images (default: one for each core)",
+         .whole = &given->threads, .min = 1, .max = 1024},
         {},
     };
     AD_TRY(parse_options(call, options, error));
     const ad_status status = read_inputs(&s, error);
     json_decref(s.result);
     json_decref(s.told);
-    ad_free_image(&s.picture);
-    ad_pad_finder_destroy(s.finder);
+    json_decref(s.stills);
+    for (int i = 0; s.searches && i < s.threads; i++) {
+        free_frame_search(&s.searches[i]);
+    }
+    free(s.searches);
     ad_detector_model_free(s.model);
     return status;
 }

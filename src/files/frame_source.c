@@ -84,11 +84,23 @@ static ad_status next_of_stream(ad_frame_source *source, ad_error *error) {
     return AD_OK;
 }
 
+int ad_still_count(const ad_frame_source *source) {
+    return source->kind == AD_FOLDER ? source->name_count : 1;
+}
+
+ad_status ad_still_path(const ad_frame_source *source, int number, char path[PATH_MAX],
+                        ad_error *error) {
+    if (source->kind == AD_FOLDER) {
+        return ad_join_path(path, source->input, source->names[number]->d_name, error);
+    }
+    snprintf(path, PATH_MAX, "%s", source->input);
+    return AD_OK;
+}
+
 ad_status ad_next_frame(ad_frame_source *source, ad_error *error) {
     source->number++;
-    source->ended = ad_is_stream(source)
-                        ? source->broken
-                        : source->number >= (source->kind == AD_FOLDER ? source->name_count : 1);
+    source->ended =
+        ad_is_stream(source) ? source->broken : source->number >= ad_still_count(source);
     if (source->ended) {
         return AD_OK;
     }
@@ -97,9 +109,6 @@ ad_status ad_next_frame(ad_frame_source *source, ad_error *error) {
         source->broken = status != AD_OK;
         return named(source, status, error);
     }
-    if (source->kind == AD_FOLDER) {
-        AD_TRY(ad_join_path(source->path, source->input, source->names[source->number]->d_name,
-                            error));
-    }
+    AD_TRY(ad_still_path(source, (int)source->number, source->path, error));
     return ad_read_image(source->path, source->channels, &source->frame, error);
 }

@@ -37,6 +37,11 @@ void ad_close_frames(ad_frame_source *source);
 // After a failure a folder goes on to its next image, and anything else ends.
 ad_status ad_next_frame(ad_frame_source *source, ad_error *error);
 
+// The images of an open source that is no stream, for a caller that reads them in its own order.
+int ad_still_count(const ad_frame_source *source);
+ad_status ad_still_path(const ad_frame_source *source, int number, char path[PATH_MAX],
+                        ad_error *error);
+
 // Whether each frame follows the one before in time.
 static inline bool ad_is_stream(const ad_frame_source *source) {
     return source->kind == AD_VIDEO || source->kind == AD_RAW_FRAMES;

@@ -163,6 +163,20 @@ def test_a_damaged_image_is_named_and_the_rest_of_its_folder_is_read(aerodock, t
     check_pad(whole)
 
 
+def test_threads_change_neither_the_output_nor_its_order(aerodock, tmp_path, photo):
+    (tmp_path / "many").mkdir()
+    for number, data in enumerate([png(photo), b"not a picture", png(bytes(WIDTH * HEIGHT))] * 3):
+        (tmp_path / "many" / f"{number}.png").write_bytes(data)
+    inputs = ["pad.png", "many", "missing.png", "pad.png", "many", "--frames", "14"]
+    one, three = (
+        aerodock.json("detect", *inputs, "--out", "seen", "--force", "--threads", count, status=2)
+        for count in ("1", "3")
+    )
+    assert three == one
+    assert [len(frame["detections"]) for frame in one["frames"]] == [1, *[1, 0, 0] * 3, 0, 1, 1, 0]
+    assert one["frames"][12]["annotated"] == "seen/000012-0.png"
+
+
 def test_deep_and_turned_images_give_the_same_pad(aerodock, tmp_path, photo):
     twelve_bits = b"".join(struct.pack(">H", 16 * level) for level in photo)
     (tmp_path / "deep.png").write_bytes(png(twelve_bits, depth=16))
