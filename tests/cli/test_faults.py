@@ -1,6 +1,7 @@
 """Every command that writes, under a kill, a full disk and a folder that it may not write in."""
 
 import itertools
+import json
 import os
 import re
 import resource
@@ -127,8 +128,9 @@ class Place:
         assert all(files[n] in whole or n in LOGS for n in files), files
         if not force:
             assert set(self.old.values()) <= set(files.values())
+        on_top = {name: files[name] for name in self.new if name in files}
+        assert "summary.json" not in on_top or on_top in (self.old, self.new)
         if self.writer.last:
-            on_top = {name: files[name] for name in self.new if name in files}
             assert on_top.items() <= self.old.items() or on_top.items() <= self.new.items()
             assert self.writer.last not in on_top or on_top in (self.old, self.new)
 
@@ -215,20 +217,84 @@ def test_a_write_that_is_cut_short_damages_nothing(place):
     place.check_failure(place.over_old(force, preexec_fn=limit), force)
 
 
-def test_a_folder_that_cannot_be_written_is_named(place):
-    # Root may write anywhere, unless it gives that up.
+def humble_in(folder):
+    """What to put before a command so that it cannot write there, even as root."""
+    folder.chmod(0o555)
     humble = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    if subprocess.run([*humble, "test", "!", "-w", folder], check=False).returncode != 0:
+        pytest.skip("this user cannot be kept from writing")
+    return humble
+
+
+def test_a_folder_that_cannot_be_written_is_named(place):
     place.restore()
-    place.out.chmod(0o555)
     try:
-        if subprocess.run([*humble, "test", "!", "-w", place.out], check=False).returncode != 0:
-            pytest.skip("this user cannot be kept from writing")
-        result = place.run(place.writer.new + " --force" * place.writer.can_force, before=humble)
+        words = place.writer.new + " --force" * place.writer.can_force
+        result = place.run(words, before=humble_in(place.out))
     finally:
         place.out.chmod(0o755)
     place.check_failure(result, force=False)
     assert "out/" in result.stderr
     assert "Permission denied" in result.stderr
+
+
+# Each would go on for days, or wait for ever on a pipe that nothing writes to.
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run recovery-straight --runs 1e9",
+        "tune recovery-straight --runs 1e7 --evaluations 1e7",
+        "train recovery-straight --set training.updates=1e8",
+        "train-detector --steps 1e8",
+        "hazard recovery-towed --field pipe",
+        "vehicle --stand pipe",
+        "detect pipe.png",
+        "sitl landing-day --autopilot px4",
+    ],
+)
+def test_a_place_that_cannot_be_written_is_refused_before_the_work(tmp_path, line):
+    os.mkfifo(tmp_path / "pipe")
+    os.mkfifo(tmp_path / "pipe.png")
+    words = [*humble_in(tmp_path), PROGRAM, *line.split(), "--out", "new/out"]
+    result = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1
+    assert re.search("cannot .* new.*: Permission denied", result.stderr)
+
+
+def test_an_unset_variable_does_not_stand_for_the_current_folder(place):
+    place.restore()
+    line = re.sub(r"--out \S+", "--out=", f"{place.writer.line} {place.writer.new}")
+    result = subprocess.run([PROGRAM, *line.split()], cwd=place.work, capture_output=True)
+    assert result.returncode == 2
+    assert sorted(path.name for path in place.work.iterdir()) == ["out", "saved"]
+
+
+def test_paths_may_hold_anything_and_stay_text(place):
+    odd = place.work.parent / f"{place.name} é 東京 $(exit) 'a' \"b\" #1 %s <script>*"
+    (odd / "out").mkdir(parents=True)
+    for name in ("a", "b", "data", "small.cfg", "stand.csv", "2.tlog"):
+        copy = shutil.copytree if (odd.parent / name).is_dir() else shutil.copy
+        copy(odd.parent / name, odd / name)
+    words = f"{place.writer.line} {place.writer.new} --json".split()
+    words = [re.sub(r"\.\./|^(?=out\b)", lambda _: f"{odd}/", word) for word in words]
+    result = subprocess.run([PROGRAM, *words], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert json.loads(result.stdout)["format"] == 1
+    written = {str(path.relative_to(odd / "out")): path for path in (odd / "out").rglob("*.*")}
+    assert written.keys() <= place.new.keys()
+    pages = [path for path in written.values() if path.suffix in (".html", ".svg")]
+    assert not any("%s <script>" in page.read_text() for page in pages)
+
+
+def test_a_replay_command_can_be_pasted(tmp_path):
+    program = tmp_path / "it's a b" / "aerodock"
+    program.parent.mkdir()
+    program.symlink_to(PROGRAM)
+    line = [program, "run", *APF.split(), "--runs=1", "--set=time_limit_s=1", "--out", "a;b $c"]
+    said = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    replay = re.search("'.* --episode 0 .*", said)[0]
+    subprocess.run(["sh", "-c", replay], cwd=tmp_path, capture_output=True, check=True)
+    assert (tmp_path / "a;b $c/episode-0/trace.csv").exists()
 
 
 def test_an_empty_folder_has_nothing_to_lose(aerodock, tmp_path):

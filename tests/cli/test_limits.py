@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md refuses with its cause, in little memory and time."""
+"""Each limit of docs/files.md refuses with its cause, in little memory and time."""
 
 import json
 import re
