@@ -3,7 +3,8 @@ project(aerodock VERSION 0.1.0 LANGUAGES C)
 
 if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
   message(FATAL_ERROR "aerodock needs GCC 16 or later, and ${CMAKE_C_COMPILER} is version "
-                      "${CMAKE_C_COMPILER_VERSION}. Name another in CC, with a new build folder.")
+                      "${CMAKE_C_COMPILER_VERSION}. Name another in CC, as in:\n"
+                      "  CC=gcc-16 make CMAKE_FLAGS=--fresh\n")
 endif()
 
 option(AERODOCK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)

@@ -5,14 +5,17 @@ PREFIX ?= /usr/local
 AERODOCK = $(BUILD)/aerodock
 PYTHON = $(BUILD)/venv/bin/python
 
-.PHONY: all demo reproduce test test-browser test-cfd test-embedded test-install fuzz settings-page install clean
+.PHONY: all command demo reproduce test test-browser test-cfd test-embedded test-install fuzz settings-page install clean
 
-all:
+all: command
+	@cmake --build $(BUILD) --target aerodock_shared aerodock_flight
+
+command:
 	@scripts/setup build
 	@cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING $(CMAKE_FLAGS)
-	@cmake --build $(BUILD) --target aerodock aerodock_shared aerodock_flight
+	@cmake --build $(BUILD) --target aerodock
 
-demo: all
+demo: command
 	$(AERODOCK) run recovery-straight --out $(BUILD)/demo/recovery --force
 	@echo
 	$(AERODOCK) run landing-slow --out $(BUILD)/demo/landing --force
@@ -21,7 +24,7 @@ demo: all
 	@echo "  $(abspath $(BUILD))/demo/recovery/report.html"
 	@echo "  $(abspath $(BUILD))/demo/landing/report.html"
 
-reproduce: all
+reproduce: command
 	@scripts/setup reproduce $(BUILD)/venv
 	$(PYTHON) scripts/reproduce/reproduce.py $(AERODOCK) $(BUILD)/reproduce --force
 
