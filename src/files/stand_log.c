@@ -1,6 +1,8 @@
 #include "files/stand_log.h"
 
 #include "core/error.h"
+#include "files/text_lines.h"
+#include "files/units.h"
 #include "files/vehicle_units.h"
 #include "math/airframe.h"
 
@@ -38,6 +40,7 @@ typedef struct reader {
     int count;
     float *cells; // `count` for each row
     size_t rows, room;
+    char propeller[64]; // as a maker's table first names it
 } reader;
 
 static bool holds_any(const char *name, const char *const *words) {
@@ -92,7 +95,35 @@ static ad_status read_cell(reader *log, candidate *from, float *cell, ad_error *
     return AD_OK;
 }
 
+// A maker's table often goes on with another propeller, and one fit would average them.
+static ad_status check_propeller(reader *log, int column, ad_error *error) {
+    const char *text = column == AD_NO_COLUMN ? nullptr : ad_table_text(log->table, column);
+    if (!text || !*text || isnan(log->cells[log->rows * log->count])) {
+        return AD_OK;
+    }
+    if (*log->propeller && strncasecmp(log->propeller, text, sizeof log->propeller - 1) != 0) {
+        return AD_FAIL(error, AD_BAD_INPUT,
+                       "%s:%ld: the propeller changes from '%s' to '%.60s'; keep the rows of one",
+                       log->path, ad_table_line(log->table), log->propeller, text);
+    }
+    snprintf(log->propeller, sizeof log->propeller, "%s", text);
+    return AD_OK;
+}
+
+// "Propeller (RPM)" is not it.
+static int propeller_column(const ad_table *table) {
+    for (int i = 0; i < ad_table_column_count(table); i++) {
+        const ad_table_column *column = ad_table_column_at(table, i);
+        if (ad_is_among(column->name, "propeller prop") &&
+            (!*column->unit || ad_metres_in(column->unit) > 0)) {
+            return i;
+        }
+    }
+    return AD_NO_COLUMN;
+}
+
 static ad_status read_rows(reader *log, ad_error *error) {
+    const int propeller = propeller_column(log->table);
     for (bool found = false;; log->rows++) {
         AD_TRY(ad_table_next(log->table, &found, error));
         if (!found) {
@@ -110,6 +141,7 @@ static ad_status read_rows(reader *log, ad_error *error) {
             AD_TRY(read_cell(log, &log->candidates[i], &log->cells[log->rows * log->count + i],
                              error));
         }
+        AD_TRY(check_propeller(log, propeller, error));
     }
 }
 

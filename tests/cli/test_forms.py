@@ -69,6 +69,15 @@ def test_a_heading_that_scales_its_column_is_not_taken_as_plain(aerodock, saved,
     assert cause in aerodock.refuses("vehicle", "--stand", log)
 
 
+def test_a_makers_table_of_two_propellers_is_not_averaged(aerodock, saved):
+    header = CLEAN_HEADER + ";Propeller"
+    first = stand(header, lambda share, *rest: (share, *rest, "15x5" * (share == 40)))
+    second = stand("", lambda share, thrust, speed: (share, thrust * 4 // 3, speed, "16x5.4"))
+    aerodock("vehicle", "--stand", saved(first))
+    refusal = aerodock.refuses("vehicle", "--stand", saved(first + second))
+    assert "f.csv:6: the propeller changes from '15x5' to '16x5.4'" in refusal
+
+
 def test_a_point_between_thousands_is_not_taken_as_a_decimal_one(aerodock, saved):
     scenario = saved("base: recovery-straight\nruns: 10.000\n", "s.yaml")
     assert "s.yaml:2: runs: expected a whole number" in aerodock.refuses("run", scenario)
