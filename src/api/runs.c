@@ -95,9 +95,9 @@ ad_status ad_trace_scenario(const ad_scenario *scenario, uint64_t seed, uint64_t
                             ad_named_table *trace, ad_outcome *outcome, ad_error *error) {
     *trace = (ad_named_table){};
     AD_TRY(ad_check_single(scenario, error));
-    ad_trace flown;
-    const ad_status status = ad_trace_episode(scenario->mission, scenario->model, seed, episode,
-                                              SIZE_MAX, &flown, error);
+    ad_trace flown = {.episode = episode, .columns = ad_column_count(scenario->mission->trace)};
+    const ad_status status =
+        ad_trace_episode(scenario->mission, scenario->model, seed, &flown, error);
     if (status != AD_OK) {
         free(flown.values);
         return status;

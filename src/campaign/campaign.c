@@ -43,6 +43,10 @@ int ad_thread_count(int threads) {
 
 ad_status ad_fly_range(const ad_campaign *campaign, uint64_t from, uint64_t count,
                        ad_result *results, ad_error *error) {
+    if (campaign->known) {
+        *results = *campaign->known;
+        return AD_OK;
+    }
     const uint64_t first = campaign->first + from;
     ad_solo_flight *solo = ad_solo_flight_of(campaign->mission, campaign->model);
     if (solo) {

@@ -16,6 +16,7 @@ typedef struct ad_campaign {
     FILE *rows;                 // gets the rows of runs.csv; may be nullptr
     const char *row_end;        // more cells for each row, each after a comma; may be nullptr
     struct ad_sample *sample;   // gets each episode; may be nullptr
+    const ad_result *known;     // of a single episode that has been flown already, or nullptr
     ad_progress progress;
     // A study's. Episodes are read from the checkpoint while it has any, and the others are added
     // to it. Given a crew, that flies them. Either may be nullptr.

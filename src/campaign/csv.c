@@ -50,14 +50,11 @@ void ad_write_runs(FILE *stream, const ad_mission *mission, uint64_t first,
     }
 }
 
-void ad_write_trace(FILE *stream, const ad_mission *mission, const float *values, size_t rows,
-                    const char *end) {
-    const int columns = ad_column_count(mission->trace);
-    for (size_t row = 0; row < rows; row++) {
-        char cells[LINE_SIZE];
-        *put_cells(cells, values + row * columns, columns) = '\0';
-        fprintf(stream, "%s%s\n", cells + 1, end);
-    }
+void ad_write_trace_row(FILE *stream, const ad_mission *mission, const float *values,
+                        const char *end) {
+    char cells[LINE_SIZE];
+    *put_cells(cells, values, ad_column_count(mission->trace)) = '\0';
+    fprintf(stream, "%s%s\n", cells + 1, end);
 }
 
 void ad_append_cell(char *cells, size_t size, const char *text) {

@@ -12,8 +12,8 @@ void ad_write_runs(FILE *stream, const ad_mission *mission, uint64_t first,
                    const ad_result *results, size_t count, const char *end);
 
 void ad_write_trace_header(FILE *stream, const ad_mission *mission, const char *end);
-void ad_write_trace(FILE *stream, const ad_mission *mission, const float *values, size_t rows,
-                    const char *end);
+void ad_write_trace_row(FILE *stream, const ad_mission *mission, const float *values,
+                        const char *end);
 
 // Adds a comma and a cell to the string `cells`, such that a spreadsheet never runs it as a
 // formula.

@@ -53,8 +53,8 @@ static int choose_flights(const ad_variant *variant, bool is_sweep, int most,
     return count;
 }
 
-ad_status ad_keep_flights(const ad_study *study, const ad_campaign *campaign, ad_variant *variant,
-                          ad_error *error) {
+ad_status ad_keep_flights(const ad_study *study, const ad_campaign *campaign,
+                          const ad_trace *traced, ad_variant *variant, ad_error *error) {
     if (variant - study->variants >= REPLAYED_VARIANTS) {
         return AD_OK;
     }
@@ -67,13 +67,24 @@ ad_status ad_keep_flights(const ad_study *study, const ad_campaign *campaign, ad
     const int columns = ad_column_count(mission->trace) + variant->scene->pose_size;
     const int rows = MIN(campaign->runs == 1 ? FLIGHT_ROWS_ALONE : FLIGHT_ROWS,
                          FLIGHT_NUMBERS_IN_ALL / (replayed * MAX(count, 1) * columns));
+    ad_status status = AD_OK;
+    variant->flight_count = count;
+#pragma omp parallel for schedule(dynamic)                                                         \
+    num_threads(MAX(1, MIN(count, ad_thread_count(study->threads))))
     for (int i = 0; i < count; i++) {
-        ad_trace *flight = &variant->flights[variant->flight_count++];
+        ad_trace *flight = &variant->flights[i];
         *flight = (ad_trace){
             .episode = chosen[i]->index, .result = chosen[i]->result, .columns = columns};
-        AD_TRY(ad_retrace(mission, campaign->model, campaign->seed, rows, flight, error));
+        ad_error cause;
+        const ad_status flown =
+            ad_retrace(mission, campaign->model, campaign->seed, traced, rows, flight, &cause);
+#pragma omp critical
+        if (flown != AD_OK) {
+            status = flown;
+            *error = cause;
+        }
     }
-    return AD_OK;
+    return status;
 }
 
 void ad_free_exhibit(ad_variant *variant) {

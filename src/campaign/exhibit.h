@@ -9,9 +9,10 @@
 ad_status ad_open_exhibit(const ad_study *study, const ad_scenario *prepared, uint64_t runs,
                           ad_variant *variant, ad_error *error);
 
-// Once it has flown, flies again the episodes that the report replays.
-ad_status ad_keep_flights(const ad_study *study, const ad_campaign *campaign, ad_variant *variant,
-                          ad_error *error);
+// Once it has flown, flies again the episodes that the report replays. A single episode may come as
+// `traced` instead, with its poses.
+ad_status ad_keep_flights(const ad_study *study, const ad_campaign *campaign,
+                          const ad_trace *traced, ad_variant *variant, ad_error *error);
 
 void ad_free_exhibit(ad_variant *variant);
 

@@ -5,8 +5,11 @@
 #include "campaign/csv.h"
 #include "campaign/exhibit.h"
 #include "files/scenario_writer.h"
+#include "mission/scene.h"
 
+#include <omp.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 typedef struct cells {
     char text[(AD_MAX_AXES + 1) * 2 * (sizeof(ad_phrase) + 2)];
@@ -98,15 +101,29 @@ static bool report_variant(void *context, double done, const char *note) {
                               count > 1 ? longer : note, &unused) == AD_OK;
 }
 
-static ad_status write_trace(FILE *stream, const ad_campaign *campaign, ad_error *error) {
-    ad_trace trace;
-    const ad_status status = ad_trace_episode(campaign->mission, campaign->model, campaign->seed,
-                                              campaign->first, SIZE_MAX, &trace, error);
-    if (status == AD_OK) {
-        ad_write_trace(stream, campaign->mission, trace.values, trace.rows, campaign->row_end);
+// One flight serves runs.csv, trace.csv and the replay, as a rendered one takes seconds.
+static ad_status fly_alone(const ad_study *study, ad_campaign campaign, ad_variant *variant,
+                           ad_trace *trace, ad_error *error) {
+    const double start_s = omp_get_wtime();
+    trace->episode = campaign.first;
+    trace->columns =
+        ad_column_count(campaign.mission->trace) + (variant->scene ? variant->scene->pose_size : 0);
+    AD_TRY(ad_trace_episode(campaign.mission, campaign.model, campaign.seed, trace, error));
+    campaign.lanes = MAX(campaign.lanes, 1);
+    campaign.known = campaign.lanes == 1 ? &trace->result : nullptr;
+    AD_TRY(ad_fly_campaign(&campaign, &variant->summary, error));
+    variant->summary.wall_s = omp_get_wtime() - start_s;
+    for (size_t row = 0; study->trace && row < trace->rows; row++) {
+        ad_write_trace_row(study->trace, campaign.mission, trace->values + row * trace->columns,
+                           campaign.row_end);
     }
-    free(trace.values);
-    return status;
+    return ad_keep_flights(study, &campaign, trace, variant, error);
+}
+
+static ad_status fly_many(const ad_study *study, const ad_campaign *campaign, ad_variant *variant,
+                          ad_error *error) {
+    AD_TRY(ad_fly_campaign(campaign, &variant->summary, error));
+    return study->keeps_flights ? ad_keep_flights(study, campaign, nullptr, variant, error) : AD_OK;
 }
 
 static ad_status fly_variant(ad_study *study, const ad_scenario *scenario, ad_error *error) {
@@ -123,19 +140,18 @@ static ad_status fly_variant(ad_study *study, const ad_scenario *scenario, ad_er
                                   .first = alone ? scenario->episode : 0,
                                   .runs = runs,
                                   .threads = study->threads,
-                                  .lanes = alone && !study->lanes ? 1 : study->lanes,
+                                  .lanes = study->lanes,
                                   .rows = study->runs,
                                   .row_end = end.text,
                                   .checkpoint = study->checkpoint,
                                   .crew = study->crew,
                                   .sample = variant->sample,
                                   .progress = {report_variant, study}};
-    AD_TRY(ad_fly_campaign(&campaign, &variant->summary, error));
-    if (study->trace) {
-        AD_TRY(write_trace(study->trace, &campaign, error));
-    }
-    AD_TRY(exhibits ? ad_keep_flights(study, &campaign, variant, error) : AD_OK);
-    return judge(study, variant, error);
+    ad_trace trace = {};
+    const ad_status status = alone ? fly_alone(study, campaign, variant, &trace, error)
+                                   : fly_many(study, &campaign, variant, error);
+    free(trace.values);
+    return status == AD_OK ? judge(study, variant, error) : status;
 }
 
 static ad_status fly_variants(ad_study *study, ad_error *error) {

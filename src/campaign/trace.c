@@ -1,8 +1,8 @@
 #include "campaign/trace.h"
 
-#include "campaign/statistics.h"
 #include "core/error.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,22 +20,46 @@ static void keep_row(void *context, const float *values) {
     trace->rows = row + 1;
 }
 
-ad_status ad_retrace(const ad_mission *mission, const void *model, uint64_t seed, size_t max_rows,
-                     ad_trace *trace, ad_error *error) {
+ad_status ad_retrace(const ad_mission *mission, const void *model, uint64_t seed,
+                     const ad_trace *whole, size_t max_rows, ad_trace *trace, ad_error *error) {
     const size_t steps = (size_t)trace->result.steps;
     recorder keeper = {.trace = trace, .stride = (steps + 1) / max_rows + 1};
     trace->values = calloc(steps / keeper.stride + 2, trace->columns * sizeof(float));
     if (!trace->values) {
         return AD_OUT_OF_MEMORY(error);
     }
-    return ad_fly_episode(mission, model, seed, trace->episode, &(ad_tracer){keep_row, &keeper},
-                          &trace->result, error);
+    if (!whole) {
+        return ad_fly_episode(mission, model, seed, trace->episode, &(ad_tracer){keep_row, &keeper},
+                              &trace->result, error);
+    }
+    for (size_t row = 0; row < whole->rows; row++) {
+        keep_row(&keeper, whole->values + row * whole->columns);
+    }
+    return AD_OK;
 }
 
-// Flies twice: an episode repeats exactly, and the first flight tells how much room it needs.
+typedef struct collector {
+    ad_trace *trace;
+    FILE *memory;
+} collector;
+
+static void add_row(void *context, const float *values) {
+    const collector *self = context;
+    self->trace->rows += fwrite(values, self->trace->columns * sizeof *values, 1, self->memory);
+}
+
 ad_status ad_trace_episode(const ad_mission *mission, const void *model, uint64_t seed,
-                           uint64_t episode, size_t max_rows, ad_trace *trace, ad_error *error) {
-    *trace = (ad_trace){.episode = episode, .columns = ad_column_count(mission->trace)};
-    AD_TRY(ad_fly_episode(mission, model, seed, episode, nullptr, &trace->result, error));
-    return ad_retrace(mission, model, seed, max_rows, trace, error);
+                           ad_trace *trace, ad_error *error) {
+    char *bytes = nullptr;
+    size_t size = 0;
+    collector rows = {trace, open_memstream(&bytes, &size)};
+    if (!rows.memory) {
+        return AD_OUT_OF_MEMORY(error);
+    }
+    const ad_status status = ad_fly_episode(mission, model, seed, trace->episode,
+                                            &(ad_tracer){add_row, &rows}, &trace->result, error);
+    const bool failed = ferror(rows.memory);
+    const bool closed = fclose(rows.memory) == 0;
+    trace->values = (float *)bytes;
+    return closed && !failed ? status : AD_OUT_OF_MEMORY(error);
 }

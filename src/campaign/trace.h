@@ -12,13 +12,15 @@ typedef struct ad_trace {
     float *values; // row after row; release with free()
 } ad_trace;
 
-// A flight of `max_rows` or more is thinned evenly to about that many, with its first and last row.
+// For each of these, `trace` comes with its episode and with how many columns to keep. Free its
+// values even after a failure.
 ad_status ad_trace_episode(const ad_mission *mission, const void *model, uint64_t seed,
-                           uint64_t episode, size_t max_rows, ad_trace *trace, ad_error *error);
+                           ad_trace *trace, ad_error *error);
 
-// The same for an episode that has been flown: `trace` comes with its index and result, and with
-// how many columns to keep.
-ad_status ad_retrace(const ad_mission *mission, const void *model, uint64_t seed, size_t max_rows,
-                     ad_trace *trace, ad_error *error);
+// For an episode that has been flown: `trace` comes with its result too. A flight of `max_rows` or
+// more is thinned evenly to about that many, with its first and last row. The rows are those of
+// `whole`, or if that is nullptr, of flying the episode again.
+ad_status ad_retrace(const ad_mission *mission, const void *model, uint64_t seed,
+                     const ad_trace *whole, size_t max_rows, ad_trace *trace, ad_error *error);
 
 #endif

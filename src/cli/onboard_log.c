@@ -203,7 +203,7 @@ static void write_record(onboard_log *log, const record *item, bool on_terminal)
         fprintf(stderr, "%7.1f  %s\n", 1e-6 * (double)item->time_us, item->note);
         fprintf(log->events, "%.2f %s\n", 1e-6 * (double)item->time_us, item->note);
     } else {
-        ad_write_trace(log->csv, &onboard_tables, item->row, 1, "");
+        ad_write_trace_row(log->csv, &onboard_tables, item->row, "");
         ad_add_trace_row(&log->plots, item->row);
         show_status(log, item, on_terminal);
     }

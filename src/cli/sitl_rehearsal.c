@@ -172,7 +172,7 @@ static void record_row(stage *s) {
     const ad_mission tables = ad_rehearsal_tables();
     float row[AD_MAX_TRACE_COLUMNS];
     ad_trace_rehearsal(&s->world, row);
-    ad_write_trace(s->csv, &tables, row, 1, "");
+    ad_write_trace_row(s->csv, &tables, row, "");
     ad_add_trace_row(s->flown, row);
 }
 
