@@ -26,6 +26,8 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 # Without contraction into fused multiply-adds, every lane width and CPU gives the same bits.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-psabi)
+# Masks are joined with & and | at every width, one lane included.
+add_compile_options($<$<C_COMPILER_ID:Clang>:-Wno-bitwise-instead-of-logical>)
 add_compile_definitions(_GNU_SOURCE AD_VERSION="${PROJECT_VERSION}")
 include_directories(include src)
 add_link_options(LINKER:--build-id) # a campaign resumes only under the build that began it
