@@ -3,6 +3,7 @@
 //     run SCENARIO RUNS [KEY=VALUE...]     trace SCENARIO [KEY=VALUE...]
 //     hazard SCENARIO [FIELD]              detect IMAGE...
 //     policy DECISIONS                     presets
+//     step SCENARIO FLIGHTS STEPS
 #include "aerodock/aerodock.h"
 
 #include <omp.h>
@@ -19,6 +20,12 @@ static void require(ad_status status) {
         fprintf(stderr, "bench_features: %s\n", error.message);
         exit((int)status);
     }
+}
+
+static void *zeros(size_t count, size_t size) {
+    void *memory = calloc(count, size);
+    require(memory ? AD_OK : AD_FAILED);
+    return memory;
 }
 
 static ad_scenario *opened(const char *source, words changes) {
@@ -70,14 +77,44 @@ static void policy(words given) {
     const size_t count = strtoull(given[0], nullptr, 10), values = 6 * count;
     ad_policy *shipped;
     require(ad_open_policy(nullptr, &shipped, &error));
-    float *errors = malloc(3 * values * sizeof *errors);
-    require(errors ? AD_OK : AD_FAILED);
+    float *errors = zeros(3 * values, sizeof *errors);
     for (size_t i = 0; i < values; i++) {
         errors[i] = (float)(i % 199) - 99;
     }
     ad_decide_gains(shipped, errors, count, errors + values, errors + 2 * values);
     free(errors);
     ad_close_policy(shipped);
+}
+
+// Every action is zero, which leaves the gains as they are.
+static void step(words given) {
+    ad_scenario *scenario = opened(given[0], nullptr);
+    const size_t n = strtoull(given[1], nullptr, 10);
+    ad_environment *flights;
+    require(ad_open_environment(scenario, &(ad_environment_options){.flights = (int)n}, &flights,
+                                &error));
+    const ad_environment_facts facts = ad_describe_environment(flights);
+    void *arrays[] = {
+        zeros(n, facts.observation_count * sizeof(float)),
+        zeros(n, sizeof(float)),
+        zeros(n, sizeof(bool)),
+        zeros(n, sizeof(bool)),
+        zeros(n, sizeof(uint8_t)),
+        zeros(n, sizeof(uint64_t)),
+        zeros(n, facts.metric_count * sizeof(float)),
+        zeros(n, facts.action_count * sizeof(float)),
+    };
+    ad_reset_flights(flights, 1, 0,
+                     &(ad_transitions){arrays[0], arrays[1], arrays[2], arrays[3], arrays[4],
+                                       arrays[5], arrays[6]});
+    for (long left = strtol(given[2], nullptr, 10); left > 0; left--) {
+        require(ad_step_flights(flights, arrays[7], &(int){}, &error));
+    }
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) {
+        free(arrays[i]);
+    }
+    ad_close_environment(flights);
+    ad_close_scenario(scenario);
 }
 
 static void presets(words) {
@@ -94,6 +131,7 @@ int main(int argc, char **argv) {
     } calls[] = {
         {"run", run, 2},       {"trace", trace, 1},   {"hazard", hazard, 1},
         {"detect", detect, 1}, {"policy", policy, 1}, {"presets", presets, 0},
+        {"step", step, 3},
     };
     for (size_t i = 0; i < sizeof calls / sizeof *calls; i++) {
         if (argc >= 2 + calls[i].least_words && strcmp(argv[1], calls[i].name) == 0) {

@@ -80,6 +80,13 @@ FEATURES = [
         lambda n: f"run track-spiral --episode 0 {sets(*spiral(n))} --out out --force",
         lambda n: f"trace track-spiral {SEED} {' '.join(spiral(n))}",
     ),
+    Feature(
+        "traced rendered landing",
+        0,
+        "",
+        lambda _: f"run landing-day --episode 0 {sets()} --out out --force",
+        lambda _: f"trace landing-day {SEED}",
+    ),
     campaign("recovery-straight", 250, "guidance.law=apf"),
     campaign("recovery-straight", 250, "guidance.law=prl"),
     campaign("recovery-straight", 1000, "guidance.law=min-time"),
@@ -102,6 +109,8 @@ FEATURES = [
             " --out tuned.yaml --force"
         ),
     ),
+    Feature("environment", 1000, "steps", call=lambda n: f"step recovery-straight 1 {n}"),
+    Feature("vector environment", 256, "flights", call=lambda n: f"step landing-slow {n} 50"),
     Feature("policy", 5000, "decisions", call=lambda n: f"policy {n}"),
     Feature(
         "hazard",

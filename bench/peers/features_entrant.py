@@ -6,6 +6,17 @@ import time
 from typing import Any
 
 
+def step(aerodock: Any, scenario: str, flights: int, steps: int) -> None:
+    single = flights == 1
+    env = aerodock.DockingEnv(scenario) if single else aerodock.DockingVectorEnv(flights, scenario)
+    actions = 0 * env.action_space.low
+    env.reset(seed=1)
+    for _ in range(steps):
+        _, _, terminated, truncated, _ = env.step(actions)
+        if single and (terminated or truncated):
+            env.reset()
+
+
 def make(aerodock: Any, call: str, given: list[str]) -> None:
     pairs = (word.split("=") for word in given if "=" in word)
     changes = {key: int(value) if value.isdigit() else value for key, value in pairs}
@@ -22,6 +33,8 @@ def make(aerodock: Any, call: str, given: list[str]) -> None:
     elif call == "policy":
         values = importlib.import_module("numpy").arange(6 * int(given[0])) % 199 - 99
         aerodock.Policy().gains_per_s(values.reshape(-1, 6))
+    elif call == "step":
+        step(aerodock, given[0], int(given[1]), int(given[2]))
     else:
         aerodock.presets()
 
