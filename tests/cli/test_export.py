@@ -223,4 +223,5 @@ def test_a_file_is_replaced_only_when_told(aerodock, tmp_path):
     assert "--force" in aerodock.refuses("export", "shipped-policy", "--out", "p.c")
     assert (tmp_path / "p.c").read_text() == "mine"
     written = aerodock.json("export", "shipped-policy", "--out", "p.c", "--force")
+    assert written.pop("format") == 1
     assert written == {"file": "p.c", "kind": "policy", "language": "c", "name": "recovery_policy"}
