@@ -145,9 +145,10 @@ static void print_heading(const ad_study *study, const char *title) {
     for (int i = 0; i < study->variant_count; i++) {
         wall_s += study->variants[i].summary.wall_s;
     }
-    printf("%s: %" PRIu64 " episodes%s, seed %" PRId64 " (%.2f s; %sthreads %d, lanes %d)\n", title,
-           first->runs, scenario->sweep.count > 0 ? " per variant" : "", scenario->seed, wall_s,
-           ranks, first->threads, first->lanes);
+    printf("%s: %" PRIu64 " episode%s%s, seed %" PRId64 " (%.2f s; %sthreads %d, lanes %d)\n",
+           title, first->runs, first->runs == 1 ? "" : "s",
+           scenario->sweep.count > 0 ? " per variant" : "", scenario->seed, wall_s, ranks,
+           first->threads, first->lanes);
 }
 
 void print_summary(const ad_mission *mission, const ad_summary *summary) {
