@@ -209,13 +209,16 @@ static ad_status write_results(session *s, const char *title, json_t *summary, a
 
 static ad_status report(session *s, const invocation *call, const char *title, ad_error *error) {
     const ad_companion *c = &s->companion;
+    const ad_link_counts *counts = &s->channels[0].counts;
     json_t *summary = summary_of(s);
     ad_status status = write_results(s, title, summary, error);
     if (*c->unsafe) {
         status = AD_FAIL(error, AD_BAD_INPUT, "%s's parameters are not safe over a deck:%s",
                          c->parameters.firmware->name, c->unsafe);
-    } else if (s->replay && s->channels[0].counts.received + s->channels[0].counts.foreign == 0) {
-        status = AD_FAIL(error, AD_BAD_INPUT, "%s: not a telemetry log", s->given.link);
+    } else if (s->replay && counts->received + counts->foreign == 0) {
+        status = AD_FAIL(error, AD_BAD_INPUT, "%s: %s", s->given.link,
+                         counts->badly_signed > 0 ? "no message is signed with --key"
+                                                  : "not a telemetry log");
     } else if (status == AD_OK && call->json) {
         status = ad_write_json(stdout, json_incref(summary), error);
     } else if (status == AD_OK) {

@@ -151,10 +151,23 @@ static const char *what_guiding_lacks(const ad_companion *c, int64_t now_us) {
     return c->on_deck || (uav->armed && !uav->says_landed) ? nullptr : "the pilot to take off";
 }
 
+// Where the autopilot has never been heard, the messages that were ignored may tell why.
+static const char *missing_heartbeat(const ad_telemetry *uav) {
+    const ad_link_counts *counts = &uav->channel->counts;
+    const bool never = uav->taken_us[AD_HEARTBEAT] == 0;
+    if (never && counts->badly_signed > 0) {
+        return "the autopilot's heartbeat; messages come that are not signed with --key";
+    }
+    if (never && counts->foreign > 0) {
+        return "the autopilot's heartbeat; messages come from other ids, so check --system-id";
+    }
+    return "the autopilot's heartbeat";
+}
+
 // nullptr if nothing.
 static const char *what_it_lacks(const ad_companion *c, int64_t now_us) {
     if (is_quiet(&c->uav, AD_HEARTBEAT, heartbeat_limit_s, now_us)) {
-        return "the autopilot's heartbeat";
+        return missing_heartbeat(&c->uav);
     }
     if (!c->uav.firmware) {
         return "a multirotor that runs PX4 or ArduCopter";

@@ -538,6 +538,18 @@ def test_it_parses_a_real_tlog(aerodock, test_data, tmp_path):
     assert fastest == pytest.approx(logged, rel=0.02)
 
 
+def test_it_says_why_it_hears_no_heartbeat(aerodock, tmp_path):
+    packet = mavlink.MAVLink_heartbeat_message(2, 3, 0, 0, 0, 3).pack(mavlink.MAVLink(None, 7, 1))
+    stamps_us = (1_700_000_000_000_000 + 1_000_000 * second for second in range(12))
+    (tmp_path / "log").write_bytes(b"".join(struct.pack(">Q", us) + packet for us in stamps_us))
+    (tmp_path / "key").write_text("ab" * 32)
+    words = ["onboard", "landing-slow", "--link", "file:log", "--out", "out"]
+    assert "check --system-id" in aerodock(*words).stderr
+    assert "heartbeat" not in aerodock(*words, "--system-id", 7).stderr
+    refusal = aerodock.refuses(*words, "--system-id", 7, "--key", "key")
+    assert "not signed with --key" in refusal and "no message is signed" in refusal
+
+
 def test_earlier_logs_are_kept(aerodock, tmp_path):
     packet = mavlink.MAVLink_heartbeat_message(2, 3, 0, 0, 0, 3).pack(mavlink.MAVLink(None, 1, 1))
     entry = struct.pack(">Q", 1_700_000_000_000_000) + packet
