@@ -5,6 +5,7 @@
 #include "link/physics_link.h"
 #include "link/safety_pilot.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <net/if.h>
 #include <sched.h>
@@ -120,48 +121,84 @@ static ad_status start(const char *const *words, const char *directory, program 
     return status;
 }
 
-ad_status start_autopilot(const sitl_plan *plan, const char *folder, program *autopilot,
-                          ad_error *error) {
-    char directory[PATH_MAX], home[96], instance[16];
-    AD_TRY(ad_join_path(directory, folder, "autopilot", error));
-    AD_TRY(ad_join_path(autopilot->log, folder, "autopilot.txt", error));
+// A program's words, which point into this, and the folder that it works in.
+typedef struct launch {
+    const char *words[2 * MAX_REPEATS + 16];
+    char folder[PATH_MAX], home[96], instance[16];
+} launch;
+
+static ad_status plan_autopilot(const sitl_plan *plan, const char *folder, launch *l,
+                                ad_error *error) {
     const ad_geodetic at = AD_SITL_HOME;
-    snprintf(home, sizeof home, "%.7f,%.7f,%.1f,0", at.latitude_deg, at.longitude_deg,
+    snprintf(l->home, sizeof l->home, "%.7f,%.7f,%.1f,0", at.latitude_deg, at.longitude_deg,
              at.altitude_m);
-    snprintf(instance, sizeof instance, "%d", getpid()); // PX4 keeps a lock in /tmp for each
-    const char *const px4[] = {plan->binary, "-d", "-i", instance, "-s", "setup", nullptr};
+    snprintf(l->instance, sizeof l->instance, "%d", getpid()); // PX4 keeps a lock in /tmp for each
+    const char *const px4[] = {"px4", "-d", "-i", l->instance, "-s", "setup", nullptr};
     // clang-format off
     const char *const arducopter[] = {
-        plan->binary, "--model", "JSON:127.0.0.1", "--defaults", "setup", "--home", home,
+        "arducopter", "--model", "JSON:127.0.0.1", "--defaults", "setup", "--home", l->home,
         ("--serial0=udpclient:127.0.0.1:" AD_PILOT_PORT),
         ("--serial1=udpclient:127.0.0.1:" ONBOARD_PORT), nullptr};
     // clang-format on
-    return start(plan->setup.firmware == &ad_px4 ? px4 : arducopter, directory, autopilot, error);
+    const bool is_px4 = plan->setup.firmware == &ad_px4;
+    memcpy(l->words, is_px4 ? px4 : arducopter, is_px4 ? sizeof px4 : sizeof arducopter);
+    return ad_join_path(l->folder, folder, "autopilot", error);
+}
+
+static ad_status plan_onboard(const sitl_plan *plan, const char *folder, launch *l,
+                              ad_error *error) {
+    *l = (launch){.words = {program_invocation_name, "onboard", plan->source, "--out", l->folder,
+                            ("--link=udp:" ONBOARD_PORT), ("--platform-link=udp:" PLATFORM_PORT),
+                            ("--video=tcp:" FEED_PORT)}};
+    size_t count = 0;
+    while (l->words[count]) {
+        count++;
+    }
+    for (size_t i = 0; i < plan->sets->count; i++) {
+        l->words[count++] = "--set";
+        l->words[count++] = plan->sets->items[i];
+    }
+    l->words[count] = plan->real_time ? nullptr : "--lockstep";
+    return ad_join_path(l->folder, folder, "onboard", error);
+}
+
+ad_status start_autopilot(const sitl_plan *plan, const char *folder, program *autopilot,
+                          ad_error *error) {
+    launch l;
+    AD_TRY(plan_autopilot(plan, folder, &l, error));
+    AD_TRY(ad_join_path(autopilot->log, folder, "autopilot.txt", error));
+    l.words[0] = plan->binary;
+    return start(l.words, l.folder, autopilot, error);
 }
 
 ad_status start_onboard(const sitl_plan *plan, const char *folder, program *onboard,
                         ad_error *error) {
-    char out[PATH_MAX];
-    AD_TRY(ad_join_path(out, folder, "onboard", error));
+    launch l;
+    AD_TRY(plan_onboard(plan, folder, &l, error));
     AD_TRY(ad_join_path(onboard->log, folder, "onboard.txt", error));
-    const char *words[2 * MAX_REPEATS + 16] = {"/proc/self/exe",
-                                               "onboard",
-                                               plan->source,
-                                               "--out",
-                                               out,
-                                               ("--link=udp:" ONBOARD_PORT),
-                                               ("--platform-link=udp:" PLATFORM_PORT),
-                                               ("--video=tcp:" FEED_PORT)};
-    size_t count = 0;
-    while (words[count]) {
-        count++;
+    l.words[0] = "/proc/self/exe";
+    return start(l.words, ".", onboard, error);
+}
+
+static ad_command_line line_of(const launch *l) {
+    ad_command_line line = ad_start_command(l->words[0]);
+    for (size_t i = 1; l->words[i]; i++) {
+        ad_add_argument(&line, l->words[i]);
     }
-    for (size_t i = 0; i < plan->sets->count; i++) {
-        words[count++] = "--set";
-        words[count++] = plan->sets->items[i];
-    }
-    words[count] = plan->real_time ? nullptr : "--lockstep";
-    return start(words, ".", onboard, error);
+    return line;
+}
+
+ad_status ask_for_programs(const sitl_plan *plan, const char *folder, ad_error *error) {
+    launch onboard, autopilot;
+    AD_TRY(plan_onboard(plan, folder, &onboard, error));
+    AD_TRY(plan_autopilot(plan, folder, &autopilot, error));
+    fprintf(stderr,
+            "Start each of these in a terminal of its own, from this folder, with the full path of "
+            "your %s:\n  %s\n  cd %s && %s\nThen be the pilot, from a ground station on UDP "
+            "port " AD_PILOT_PORT ".\n",
+            autopilot.words[0], line_of(&onboard).text, ad_start_command(autopilot.folder).text,
+            line_of(&autopilot).text);
+    return AD_OK;
 }
 
 static void read_ending(const char *path, char *text, size_t size) {

@@ -46,6 +46,9 @@ ad_status start_autopilot(const sitl_plan *plan, const char *folder, program *au
 ad_status start_onboard(const sitl_plan *plan, const char *folder, program *onboard,
                         ad_error *error);
 
+// Prints the commands of those two, for a user who starts them.
+ad_status ask_for_programs(const sitl_plan *plan, const char *folder, ad_error *error);
+
 // Fails, with the end of its output, if it has ended.
 ad_status check_program(program *child, const char *name, ad_error *error);
 

@@ -246,11 +246,7 @@ static ad_status call_programs(stage *s, const char *folder, ad_error *error) {
         AD_TRY(ad_open_safety_pilot(plan->setup.firmware, &s->pilot, error));
         AD_TRY(start_onboard(plan, folder, &s->onboard, error));
     } else {
-        fprintf(
-            stderr,
-            "Start %s with %s/autopilot/setup, and:\n  aerodock onboard %s --link udp:" ONBOARD_PORT
-            " --platform-link udp:" PLATFORM_PORT " --video tcp:" FEED_PORT "%s\n",
-            plan->setup.firmware->name, folder, plan->source, plan->real_time ? "" : " --lockstep");
+        AD_TRY(ask_for_programs(plan, folder, error));
     }
     while (!ad_accept_feed(&s->feed, 200)) {
         AD_TRY(check_programs(s, error));

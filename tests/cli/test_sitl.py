@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -51,6 +52,12 @@ while True:
         else:
             mav.hil_actuator_controls_send(said.time_usec, [0] * 16, 0, 1)
 """
+WITH_LOOPBACK = """
+import fcntl, os, socket, struct, sys
+SIOCSIFFLAGS, IFF_UP = 0x8914, 1
+fcntl.ioctl(socket.socket(), SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+os.execv(sys.argv[1], sys.argv[1:])
+"""
 
 
 @pytest.fixture
@@ -95,6 +102,23 @@ def test_a_parameter_that_the_autopilot_lacks_is_refused(aerodock, tmp_path):
     binary.chmod(0o755)
     words = ["--autopilot", "px4", "--binary", binary, "--param", "KNOWN=1", "--param", "TYPO=1"]
     assert "has no parameter TYPO" in aerodock.refuses("sitl", "landing-slow", *words)
+
+
+@pytest.mark.usefixtures("private_network")
+def test_without_a_binary_it_prints_commands_that_can_be_pasted(aerodock, tmp_path):
+    (tmp_path / "my quad.yaml").write_text("base: landing-slow\n")
+    isolated = ["unshare", "--map-root-user", "--net", sys.executable, "-c", WITH_LOOPBACK]
+    change = ["--set", "deck={pad_size_m: 0.5}"]
+    words = ["sitl", "my quad.yaml", "--autopilot", "ardupilot", "--out", "my day", *change]
+    with subprocess.Popen(
+        [*isolated, aerodock.program, *words], cwd=tmp_path, stderr=subprocess.PIPE, text=True
+    ) as sitl:
+        lines = [sitl.stderr.readline() for _ in range(3)]
+        sitl.kill()
+    onboard, autopilot = map(shlex.split, lines[1:])
+    assert onboard[1:3] == ["onboard", "my quad.yaml"] and onboard[-3:-1] == change
+    assert autopilot[:4] == ["cd", "my day/episode-0/autopilot", "&&", "arducopter"]
+    assert (tmp_path / autopilot[1] / autopilot[autopilot.index("--defaults") + 1]).exists()
 
 
 @pytest.mark.parametrize(
