@@ -21,7 +21,7 @@ typedef struct ad_campaign {
     // A study's. Episodes are read from the checkpoint while it has any, and the others are added
     // to it. Given a crew, that flies them. Either may be nullptr.
     struct ad_checkpoint *checkpoint;
-    struct ad_crew *crew;
+    struct ad_rank_crew *crew;
     // Gets the results, some at a time and in order. `from` counts from `first`. May be nullptr.
     void (*collect)(void *collector, uint64_t from, const ad_result *results, size_t count);
     void *collector;

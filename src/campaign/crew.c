@@ -13,7 +13,7 @@
 enum { AHEAD_PER_THREAD = 4 * AD_LARGEST_BATCH, MOST_AHEAD = 1 << 22 };
 
 // Episodes are counted through all variants.
-struct ad_crew {
+struct ad_rank_crew {
     const ad_ranks *ranks;
     const ad_scenario *scenario;
     ad_orders orders; // rank 0's own
@@ -33,7 +33,7 @@ struct ad_crew {
     ad_error error;
 };
 
-static ad_status accept(ad_crew *crew, int rank, const ad_request *request,
+static ad_status accept(ad_rank_crew *crew, int rank, const ad_request *request,
                         const ad_result *results) {
     if (request->status != AD_OK) {
         return AD_FAIL(&crew->error, request->status, "rank %d: %s", rank, request->error.message);
@@ -49,7 +49,7 @@ static ad_status accept(ad_crew *crew, int rank, const ad_request *request,
     return AD_OK;
 }
 
-static ad_status start_variant(ad_crew *crew) {
+static ad_status start_variant(ad_rank_crew *crew) {
     const uint64_t index = crew->dealt / crew->scenario->runs;
     crew->variant_end = (index + 1) * crew->scenario->runs;
     ad_scenario_free(&crew->variant);
@@ -57,7 +57,7 @@ static ad_status start_variant(ad_crew *crew) {
     return ad_fingerprint(&crew->variant, &crew->fingerprint, &crew->error);
 }
 
-static ad_status deal(ad_crew *crew, const ad_request *request, ad_job *job, void *settings) {
+static ad_status deal(ad_rank_crew *crew, const ad_request *request, ad_job *job, void *settings) {
     const uint64_t ahead = MIN((uint64_t)crew->threads * AHEAD_PER_THREAD, MOST_AHEAD);
     if (crew->dealt == crew->end || crew->dealt - crew->taken >= ahead) {
         return AD_OK;
@@ -79,8 +79,8 @@ static ad_status deal(ad_crew *crew, const ad_request *request, ad_job *job, voi
     return AD_OK;
 }
 
-static void exchange(ad_crew *crew, int rank, const ad_request *request, const ad_result *results,
-                     ad_job *job, void *settings) {
+static void exchange(ad_rank_crew *crew, int rank, const ad_request *request,
+                     const ad_result *results, ad_job *job, void *settings) {
     *job = (ad_job){};
     pthread_mutex_lock(&crew->lock);
     if (crew->status == AD_OK) {
@@ -100,13 +100,13 @@ static void exchange_here(void *crew, const ad_request *request, const ad_result
 }
 
 static void *fly_here(void *crew) {
-    ad_fly_for(&(ad_dealer){exchange_here, crew}, &((ad_crew *)crew)->orders);
+    ad_fly_for(&(ad_dealer){exchange_here, crew}, &((ad_rank_crew *)crew)->orders);
     return nullptr;
 }
 
 // A thread of its own, so that no rank waits while rank 0 flies or writes.
 static void *serve(void *context) {
-    ad_crew *crew = context;
+    ad_rank_crew *crew = context;
     const ad_ranks *ranks = crew->ranks;
     alignas(max_align_t) char settings[crew->scenario->mission->settings_size];
     for (int flying = crew->threads - crew->orders.threads; flying > 0;) {
@@ -128,7 +128,7 @@ static void send_to_all(const ad_ranks *ranks, const ad_orders *orders) {
     }
 }
 
-static void muster(ad_crew *crew) {
+static void muster(ad_rank_crew *crew) {
     const ad_ranks *ranks = crew->ranks;
     while (ad_missions[crew->orders.mission] != crew->scenario->mission) {
         crew->orders.mission++;
@@ -144,22 +144,22 @@ static void muster(ad_crew *crew) {
 }
 
 ad_status ad_start_crew(const ad_ranks *ranks, const ad_scenario *scenario, uint64_t skipped,
-                        int threads, int lanes, ad_crew **crew, ad_error *error) {
-    ad_crew *self = *crew = malloc(sizeof *self);
+                        int threads, int lanes, ad_rank_crew **crew, ad_error *error) {
+    ad_rank_crew *self = *crew = malloc(sizeof *self);
     if (!self) {
         return AD_OUT_OF_MEMORY(error);
     }
-    *self = (ad_crew){.ranks = ranks,
-                      .scenario = scenario,
-                      .orders = {.threads = threads,
-                                 .lanes = lanes,
-                                 .runs = scenario->runs,
-                                 .seed = scenario->seed},
-                      .end = (uint64_t)scenario->runs * ad_variant_count(&scenario->sweep),
-                      .lock = PTHREAD_MUTEX_INITIALIZER,
-                      .arrival = PTHREAD_COND_INITIALIZER,
-                      .dealt = skipped,
-                      .taken = skipped};
+    *self = (ad_rank_crew){.ranks = ranks,
+                           .scenario = scenario,
+                           .orders = {.threads = threads,
+                                      .lanes = lanes,
+                                      .runs = scenario->runs,
+                                      .seed = scenario->seed},
+                           .end = (uint64_t)scenario->runs * ad_variant_count(&scenario->sweep),
+                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                           .arrival = PTHREAD_COND_INITIALIZER,
+                           .dealt = skipped,
+                           .taken = skipped};
     muster(self);
     self->has_server = pthread_create(&self->server, nullptr, serve, self) == 0;
     self->has_flyers = pthread_create(&self->flyers, nullptr, fly_here, self) == 0;
@@ -168,7 +168,7 @@ ad_status ad_start_crew(const ad_ranks *ranks, const ad_scenario *scenario, uint
                : AD_FAIL(error, AD_FAILED, "cannot start a thread");
 }
 
-ad_status ad_take_from_crew(ad_crew *crew, ad_batch **batch, ad_error *error) {
+ad_status ad_take_from_crew(ad_rank_crew *crew, ad_batch **batch, ad_error *error) {
     pthread_mutex_lock(&crew->lock);
     while (crew->status == AD_OK && !(crew->flown && crew->flown->from == crew->taken)) {
         pthread_cond_wait(&crew->arrival, &crew->lock);
@@ -185,15 +185,15 @@ ad_status ad_take_from_crew(ad_crew *crew, ad_batch **batch, ad_error *error) {
     return status;
 }
 
-int ad_crew_ranks(const ad_crew *crew) {
+int ad_crew_ranks(const ad_rank_crew *crew) {
     return crew->ranks->count;
 }
 
-int ad_crew_threads(const ad_crew *crew) {
+int ad_crew_threads(const ad_rank_crew *crew) {
     return crew->threads;
 }
 
-void ad_stop_crew(ad_crew *crew) {
+void ad_stop_crew(ad_rank_crew *crew) {
     if (!crew) {
         return;
     }

@@ -57,7 +57,7 @@ ad_status ad_study_hazard(ad_scenario *scenario, ad_flow_field *field, int threa
     AD_TRY(ad_recovery_boundary(study->settings, &study->boundary, error));
     if (field) {
         const ad_field_box *extent = study->index.boxes;
-        ad_outline outline;
+        ad_hazard_outline outline;
         ad_cut_outline(&study->model->hazard, extent->low[0], extent->high[0], &outline);
         study->boundary_area_m2 = ad_outline_area(&outline);
     }

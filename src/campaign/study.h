@@ -14,7 +14,7 @@ typedef struct ad_variant {
     ad_verdict verdicts[AD_MAX_REQUIREMENTS];
     // For the report, in the first variants of a study that keeps flights:
     struct ad_sample *sample;
-    ad_scene *scene;
+    ad_replay_scene *scene;
     ad_trace flights[AD_KEPT_FLIGHTS]; // thinned, with their poses
     int flight_count;
 } ad_variant;
@@ -28,7 +28,7 @@ typedef struct ad_study {
     ad_progress progress;
     const struct ad_ranks *ranks;     // to spread over, from rank 0; may be nullptr
     struct ad_checkpoint *checkpoint; // to resume from and add to; may be nullptr
-    struct ad_crew *crew;             // while it flies on ranks
+    struct ad_rank_crew *crew;        // while it flies on ranks
     // Once flown:
     ad_variant *variants;
     int variant_count;

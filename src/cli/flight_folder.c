@@ -66,7 +66,7 @@ ad_status write_flight_results(const char *folder, const ad_mission *mission, ad
         .seed = (int64_t)flown->summary.seed,
         .episode = flown->summary.runs == 1 ? (int64_t)flown->flights[0].episode : AD_NO_EPISODE};
     const ad_study study = {.scenario = &scenario, .variants = flown, .variant_count = 1};
-    ad_replay replay = {ad_start_command(program_invocation_name), folder};
+    ad_replay_plan replay = {ad_start_command(program_invocation_name), folder};
     ad_append(replay.start.text, sizeof replay.start.text, " %s", title);
     char path[PATH_MAX];
     ad_output output;

@@ -3,11 +3,9 @@
 #ifndef AD_CLI_FLIGHT_FOLDER_H
 #define AD_CLI_FLIGHT_FOLDER_H
 
-// First, since the flight code has locals that are called `command`.
-#include "mission/landing.h"
-
 #include "campaign/study.h"
 #include "cli/command.h"
+#include "mission/landing.h"
 #include "report/replay.h"
 
 // As load_scenario(), for a landing of one UAV.

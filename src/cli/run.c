@@ -26,10 +26,10 @@ static void add_all(ad_command_line *line, const char *option, const repeated *v
 
 // From the results' own scenario.yaml if there is one, and otherwise from what was typed.
 static ad_status plan_replay(const invocation *call, const run_options *options, int64_t seed,
-                             ad_replay *replay, ad_error *error) {
+                             ad_replay_plan *replay, ad_error *error) {
     ad_command_line *line = &replay->start;
-    *replay = (ad_replay){ad_start_command(program_invocation_name),
-                          options->out ? options->out : "results"};
+    *replay = (ad_replay_plan){ad_start_command(program_invocation_name),
+                               options->out ? options->out : "results"};
     ad_add_argument(line, "run");
     if (options->out) {
         char path[PATH_MAX];

@@ -114,7 +114,7 @@ static void print_comparison(const ad_study *study) {
     putchar('\n');
 }
 
-static void print_replay(const ad_study *study, const ad_replay *replay) {
+static void print_replay(const ad_study *study, const ad_replay_plan *replay) {
     for (int outcome = AD_SUCCESS + 1; outcome < AD_OUTCOME_COUNT; outcome++) {
         for (int index = 0; index < study->variant_count; index++) {
             const ad_summary *summary = &study->variants[index].summary;

@@ -1,6 +1,6 @@
-#include "learn/recovery_job.h"
-
 #include "cli/command.h"
+
+#include "learn/recovery_job.h"
 #include "report/json.h"
 #include "report/page.h"
 

@@ -1,7 +1,6 @@
-// First, since the flight code that it brings in has variables named `command`.
-#include "report/vehicle_results.h"
-
 #include "cli/command.h"
+
+#include "report/vehicle_results.h"
 
 #include "core/error.h"
 #include "files/decimal.h"

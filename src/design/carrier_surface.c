@@ -86,7 +86,8 @@ static bool same_point(const float a[3], const float b[3]) {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
-static void add_triangle(ad_surface *surface, const float *a, const float *b, const float *c) {
+static void add_triangle(ad_carrier_surface *surface, const float *a, const float *b,
+                         const float *c) {
     if (same_point(a, b) || same_point(b, c) || same_point(c, a)) {
         return;
     }
@@ -98,7 +99,7 @@ static void add_triangle(ad_surface *surface, const float *a, const float *b, co
     surface->corner_count += 3;
 }
 
-static void add_tube(ad_surface *surface, tube rings) {
+static void add_tube(ad_carrier_surface *surface, tube rings) {
     for (int i = 0; i + 1 < RINGS; i++) {
         for (int j = 0; j < AROUND; j++) {
             const int next = (j + 1) % AROUND;
@@ -109,7 +110,7 @@ static void add_tube(ad_surface *surface, tube rings) {
 }
 
 ad_status ad_draw_carrier(const ad_cruise *cruise, const ad_carrier_shape *airframe,
-                          ad_surface *surface, ad_error *error) {
+                          ad_carrier_surface *surface, ad_error *error) {
     const wing sized = size_wing(cruise);
     if (sized.lift_coefficient > most_lift) {
         return AD_FAIL(error, AD_BAD_INPUT,
@@ -117,7 +118,7 @@ ad_status ad_draw_carrier(const ad_cruise *cruise, const ad_carrier_shape *airfr
                        "%.2f. Check the carrier's mass, span, speed and altitude, or give --stl",
                        sized.lift_coefficient);
     }
-    *surface = (ad_surface){malloc(sizeof *surface->corners * 2 * PART_CORNERS), 0};
+    *surface = (ad_carrier_surface){malloc(sizeof *surface->corners * 2 * PART_CORNERS), 0};
     if (!surface->corners) {
         return AD_OUT_OF_MEMORY(error);
     }
@@ -130,7 +131,7 @@ ad_status ad_draw_carrier(const ad_cruise *cruise, const ad_carrier_shape *airfr
 }
 
 // The box around the corners from `least_y` leftwards.
-static ad_surface_extent bounds_from(const ad_surface *surface, float least_y) {
+static ad_surface_extent bounds_from(const ad_carrier_surface *surface, float least_y) {
     ad_surface_extent box = {.low = {INFINITY, INFINITY, INFINITY},
                              .high = {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = 0; i < surface->corner_count; i++) {
@@ -142,7 +143,7 @@ static ad_surface_extent bounds_from(const ad_surface *surface, float least_y) {
     return box;
 }
 
-ad_surface_extent ad_extent_of(const ad_surface *surface) {
+ad_surface_extent ad_extent_of(const ad_carrier_surface *surface) {
     ad_surface_extent extent = bounds_from(surface, -INFINITY);
     const ad_surface_extent tip =
         bounds_from(surface, extent.high[1] - 0.02f * (extent.high[1] - extent.low[1]));
@@ -156,13 +157,14 @@ int ad_length_in_spans(const ad_surface_extent *extent, float span_m) {
     return (int)ceilf(fmaxf(extent->high[0] / 0.75f, -extent->low[0] / 1.25f) / span_m);
 }
 
-void ad_turn_surface(ad_surface *surface, const ad_axes *by) {
+void ad_turn_surface(ad_carrier_surface *surface, const ad_axes *by) {
     for (size_t i = 0; i < surface->corner_count; i++) {
         ad_turn(by, surface->corners[i]);
     }
 }
 
-ad_status ad_adopt_surface(ad_surface *surface, float span_m, bool origin_stated, ad_error *error) {
+ad_status ad_adopt_surface(ad_carrier_surface *surface, float span_m, bool origin_stated,
+                           ad_error *error) {
     ad_surface_extent extent = ad_extent_of(surface);
     if (-extent.low[1] > 2 * extent.high[1]) {
         ad_turn_surface(surface, &(ad_axes){{{1, 0, 0}, {0, -1, 0}, {0, 0, 1}}});

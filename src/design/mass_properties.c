@@ -62,7 +62,7 @@ static double size_along(const ad_part *part, int axis) {
     return shapes[part->shape].is_round[axis] ? part->diameter_m : straight_size(part, axis);
 }
 
-static ad_shape shape_of(const ad_part *part) {
+static ad_part_shape shape_of(const ad_part *part) {
     if (part->shape != AD_SHAPE_AUTO) {
         return part->shape;
     }

@@ -8,7 +8,7 @@
 
 enum { AD_MAX_PARTS = 256, AD_PART_NAME_SIZE = 64 };
 
-typedef enum ad_shape {
+typedef enum ad_part_shape {
     AD_SHAPE_AUTO,
     AD_SHAPE_BOX,
     AD_SHAPE_CYLINDER,
@@ -16,14 +16,14 @@ typedef enum ad_shape {
     AD_SHAPE_TUBE,
     AD_SHAPE_SPHERE,
     AD_SHAPE_PROPELLER,
-} ad_shape;
+} ad_part_shape;
 
 // ad_part_params describes each member. Zero is the default of all but the mass.
 typedef struct ad_part {
     char name[AD_PART_NAME_SIZE];
     float mass_kg;
     float position_m[3], travel_m[3];
-    ad_shape shape;
+    ad_part_shape shape;
     float length_m, width_m, height_m, diameter_m;
     float inertia_kgm2[3];
     float yaw_deg, bearing_deg;

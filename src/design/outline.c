@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static void add_crossing(const ad_prism_edge *edge, float x, ad_outline *outline) {
+static void add_crossing(const ad_prism_edge *edge, float x, ad_hazard_outline *outline) {
     const double share = ((double)x - edge->x) / edge->dx;
     if (share > 0 && share < 1) {
         outline->vertices[outline->count++] =
@@ -10,7 +10,7 @@ static void add_crossing(const ad_prism_edge *edge, float x, ad_outline *outline
     }
 }
 
-void ad_cut_outline(const ad_prism *prism, float from_x, float to_x, ad_outline *outline) {
+void ad_cut_outline(const ad_prism *prism, float from_x, float to_x, ad_hazard_outline *outline) {
     outline->count = 0;
     for (int run = 0; run < prism->run_count; run++) {
         for (int i = 0; i < prism->runs[run].edge_count; i++) {
@@ -27,7 +27,7 @@ void ad_cut_outline(const ad_prism *prism, float from_x, float to_x, ad_outline 
     }
 }
 
-double ad_outline_area(const ad_outline *outline) {
+double ad_outline_area(const ad_hazard_outline *outline) {
     double twice = 0;
     for (int i = 0; i + 1 < outline->count; i++) {
         const ad_plane_point *ends = &outline->vertices[i];

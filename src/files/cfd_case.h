@@ -9,7 +9,7 @@
 typedef struct ad_cfd_case {
     const char *folder;
     ad_cruise cruise;
-    ad_surface surface;
+    ad_carrier_surface surface;
     float fineness; // cells along a line, over the standard mesh's: a multiple of 1/4
     int processes;
     float tilt_rad;     // of the inflow, which raises the angle of attack

@@ -20,7 +20,7 @@ static uint32_t word_at(const char *data) {
     return le32toh(bits);
 }
 
-static void read_binary(const char *data, ad_surface *surface) {
+static void read_binary(const char *data, ad_carrier_surface *surface) {
     for (size_t i = 0; i < surface->corner_count; i++) {
         for (size_t k = 0; k < 3; k++) {
             const uint32_t bits =
@@ -30,7 +30,7 @@ static void read_binary(const char *data, ad_surface *surface) {
     }
 }
 
-static ad_status read_text(const char *text, ad_surface *surface, ad_error *error) {
+static ad_status read_text(const char *text, ad_carrier_surface *surface, ad_error *error) {
     bool ended = false;
     for (long line = 1; *text; line++) {
         text += strspn(text, " \t");
@@ -60,7 +60,7 @@ static ad_status read_text(const char *text, ad_surface *surface, ad_error *erro
                : AD_FAIL(error, AD_BAD_INPUT, "it is cut short, or is not an STL file");
 }
 
-static ad_status read_corners(ad_bytes bytes, ad_surface *surface, ad_error *error) {
+static ad_status read_corners(ad_bytes bytes, ad_carrier_surface *surface, ad_error *error) {
     // Some programs begin a binary file with "solid" too, so it is the size that tells.
     const size_t facets = bytes.size >= HEADER_SIZE ? word_at(bytes.data + TITLE_SIZE) : 0;
     const bool binary = bytes.size == HEADER_SIZE + facets * FACET_SIZE;
@@ -78,7 +78,7 @@ static ad_status read_corners(ad_bytes bytes, ad_surface *surface, ad_error *err
     return surface->corner_count > 0 ? AD_OK : AD_FAIL(error, AD_BAD_INPUT, "it has no triangles");
 }
 
-static ad_status place(ad_surface *surface, const ad_stl_options *options, float span_m,
+static ad_status place(ad_carrier_surface *surface, const ad_stl_options *options, float span_m,
                        ad_error *error) {
     if (!options->axes) {
         return AD_FAIL(error, AD_BAD_INPUT,
@@ -105,8 +105,8 @@ static ad_status place(ad_surface *surface, const ad_stl_options *options, float
 }
 
 ad_status ad_stl_load(const char *path, const ad_stl_options *options, float span_m,
-                      ad_surface *surface, ad_error *error) {
-    *surface = (ad_surface){};
+                      ad_carrier_surface *surface, ad_error *error) {
+    *surface = (ad_carrier_surface){};
     ad_bytes bytes;
     AD_TRY(ad_read_file(path, MAX_FILE_SIZE, &bytes, error));
     ad_status status = read_corners(bytes, surface, error);
@@ -116,7 +116,7 @@ ad_status ad_stl_load(const char *path, const ad_stl_options *options, float spa
     }
     if (status != AD_OK) {
         free(surface->corners);
-        *surface = (ad_surface){};
+        *surface = (ad_carrier_surface){};
         ad_set_error(error, "%s: %s", path, error->message);
     }
     return status;
@@ -127,7 +127,7 @@ static void put_word(FILE *stream, const void *value) {
     fwrite(&bits, sizeof bits, 1, stream);
 }
 
-ad_status ad_stl_save(const char *path, const ad_surface *surface, ad_error *error) {
+ad_status ad_stl_save(const char *path, const ad_carrier_surface *surface, ad_error *error) {
     ad_output output;
     AD_TRY(ad_output_open(&output, path, error));
     fprintf(output.stream, "%-*s", TITLE_SIZE, "aerodock carrier: metres; x forward, y left, z up");

@@ -11,8 +11,8 @@ typedef struct ad_stl_options {
 
 // Reads a carrier of this span and puts it into the carrier's frame.
 ad_status ad_stl_load(const char *path, const ad_stl_options *options, float span_m,
-                      ad_surface *surface, ad_error *error);
+                      ad_carrier_surface *surface, ad_error *error);
 
-ad_status ad_stl_save(const char *path, const ad_surface *surface, ad_error *error);
+ad_status ad_stl_save(const char *path, const ad_carrier_surface *surface, ad_error *error);
 
 #endif

@@ -49,10 +49,10 @@ static inline thrust_demand pid_demand(const ad_autopilot *pilot, autopilot_stat
     const vec3 over_path = sub(own->velocity, wanted->velocity);
     const vec3 closing = scale(wanted->position_error, splat(pilot->pid_position_gain));
     const real velocity[3] = {over_path.x, over_path.y, over_path.z};
-    const real command[3] = {closing.x, closing.y, closing.z};
+    const real wanted_velocity[3] = {closing.x, closing.y, closing.z};
     real output[3];
     for (int axis = 0; axis < 3; axis++) {
-        const real error = command[axis] - velocity[axis];
+        const real error = wanted_velocity[axis] - velocity[axis];
         if (pilot->law == AD_LAW_RBF_PID) {
             tune_gains(&pilot->tuner[axis], &pilot->pid[axis], &state->tuner[axis],
                        &state->pid[axis], velocity[axis], error);

@@ -30,7 +30,7 @@ typedef enum ad_alarm {
 // Heights are of the feet above the pad.
 typedef struct ad_landing_plan {
     float rendezvous_height_m;
-    ad_search search;
+    ad_search_pattern search;
     float keep_away_m;                 // level distance at which the two vehicles cannot touch
     float check_from_m, check_until_m; // the heights between which the camera has to prove right
     float gate_height_m, gate_radius_m;

@@ -45,14 +45,14 @@ AD_INLINE void mix(const ad_mixer *mixer, const ad_airframe *frame, mixer_state 
         const real speed = state->speed[i];
         const real error = root(greater(splat(0), squared * power)) - speed;
         const mask up = error > 0.0f;
-        const real command =
+        const real asked =
             clamp(speed + error * pick(up, splat(mixer->lead_up), splat(mixer->lead_down)),
                   mixer->min_speed_radps, mixer->max_speed_radps);
         const real change =
-            (command - speed) * pick(up, splat(mixer->closing_up), splat(mixer->closing_down));
+            (asked - speed) * pick(up, splat(mixer->closing_up), splat(mixer->closing_down));
         state->speed[i] = speed + change;
         squares += square(speed + 0.5f * change);
-        state->throttle[i] = pick(power > 0.0f, throttle_for_speed(frame, command), splat(0));
+        state->throttle[i] = pick(power > 0.0f, throttle_for_speed(frame, asked), splat(0));
     }
     state->thrust = squares * frame->thrust_coefficient;
 }

@@ -5,14 +5,14 @@
 
 #include "math/level.h"
 
-typedef struct ad_search {
+typedef struct ad_search_pattern {
     float up_m, down_m, near_radius_m; // of the swing
     float radius_m, pitch_m;           // of the spiral: its reach, and the gap between its turns
     float speed_mps;
-} ad_search;
+} ad_search_pattern;
 
 // From the rendezvous, `time_s` into the search.
-static inline vec3 search_offset(const ad_search *search, real time_s) {
+static inline vec3 search_offset(const ad_search_pattern *search, real time_s) {
     const float swing_s = 25;
     // Each second sweeps the same area, so the square of the radius grows steadily.
     const float growth_m2ps = search->pitch_m * search->speed_mps / AD_PI;

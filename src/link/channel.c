@@ -109,8 +109,8 @@ void ad_send(ad_channel *channel, uint8_t system, uint32_t id, const void *paylo
     show_tap(channel, bytes, size);
 }
 
-void ad_send_command(ad_channel *channel, uint8_t system, mavlink_command_long_t command) {
-    command.target_system = system;
-    command.target_component = MAV_COMP_ID_AUTOPILOT1;
-    ad_send(channel, system, MAVLINK_MSG_ID_COMMAND_LONG, &command);
+void ad_send_command(ad_channel *channel, uint8_t system, mavlink_command_long_t request) {
+    request.target_system = system;
+    request.target_component = MAV_COMP_ID_AUTOPILOT1;
+    ad_send(channel, system, MAVLINK_MSG_ID_COMMAND_LONG, &request);
 }

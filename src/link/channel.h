@@ -50,6 +50,6 @@ void ad_inject(ad_channel *channel, const uint8_t *bytes, size_t size);
 void ad_send(ad_channel *channel, uint8_t system, uint32_t id, const void *payload);
 
 // To a system's autopilot. The command's target is filled in here.
-void ad_send_command(ad_channel *channel, uint8_t system, mavlink_command_long_t command);
+void ad_send_command(ad_channel *channel, uint8_t system, mavlink_command_long_t request);
 
 #endif

@@ -44,7 +44,7 @@ static void design_rendezvous(const ad_landing_model *model, ad_landing_plan *pl
     const float height_m =
         isnan(stated->rendezvous_height_m) ? best_m : stated->rendezvous_height_m;
     plan->rendezvous_height_m = height_m;
-    plan->search = (ad_search){
+    plan->search = (ad_search_pattern){
         .up_m = fmaxf(fmaxf(1, 0.5f * error_m), lowest_m + error_m - height_m),
         .down_m = fmaxf(0, height_m - error_m - 1),
         .near_radius_m = level_m,

@@ -67,7 +67,7 @@ typedef struct ad_gain_range {
     float low, high;
 } ad_gain_range;
 
-typedef struct ad_scene ad_scene;
+typedef struct ad_replay_scene ad_replay_scene;
 
 typedef struct ad_mission {
     const char *name;
@@ -91,7 +91,7 @@ typedef struct ad_mission {
     int cost_metric;
     // For the report: the metric that is largest in the worst failures, and what a replay draws.
     int miss_metric;
-    void (*scene)(const void *settings, const void *model, ad_scene *scene);
+    void (*scene)(const void *settings, const void *model, ad_replay_scene *scene);
 } ad_mission;
 
 static inline ad_solo_flight *ad_solo_flight_of(const ad_mission *mission, const void *model) {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 // Appends to the last part if it has this name, and otherwise starts one.
-static void add_numbers(ad_scene *scene, const char *name, const float *values, int count) {
+static void add_numbers(ad_replay_scene *scene, const char *name, const float *values, int count) {
     assert(scene->part_count < AD_SCENE_PARTS && scene->value_count + count <= AD_SCENE_VALUES);
     if (scene->part_count == 0 || strcmp(scene->parts[scene->part_count - 1].name, name) != 0) {
         scene->parts[scene->part_count++] = (ad_scene_part){name, scene->value_count, 0};
@@ -23,12 +23,12 @@ static void add_numbers(ad_scene *scene, const char *name, const float *values, 
     add_numbers(scene, name, (const float[]){__VA_ARGS__},                                         \
                 sizeof((const float[]){__VA_ARGS__}) / sizeof(float))
 
-static void add_limit(ad_scene *scene, const char *column, float low, float high) {
+static void add_limit(ad_replay_scene *scene, const char *column, float low, float high) {
     assert(scene->limit_count < AD_SCENE_LIMITS);
     scene->limits[scene->limit_count++] = (ad_limit){column, low, high};
 }
 
-static void add_obstacles(ad_scene *scene, const ad_obstacles *obstacles) {
+static void add_obstacles(ad_replay_scene *scene, const ad_obstacles *obstacles) {
     for (int i = 0; i < obstacles->count; i++) {
         const ad_obstacle *each = &obstacles->list[i];
         add_numbers(scene, "obstacles", each->centre_m, 3);
@@ -37,7 +37,7 @@ static void add_obstacles(ad_scene *scene, const ad_obstacles *obstacles) {
     }
 }
 
-static void add_recovery_limits(const ad_recovery_model *model, ad_scene *scene) {
+static void add_recovery_limits(const ad_recovery_model *model, ad_replay_scene *scene) {
     const ad_point_mass_limits *uav = &model->limits;
     const ad_recovery_capture *capture = &model->capture;
     add_limit(scene, "speed_mps", uav->min_speed_mps, uav->max_speed_mps);
@@ -53,7 +53,7 @@ static void add_recovery_limits(const ad_recovery_model *model, ad_scene *scene)
     }
 }
 
-void ad_recovery_scene(const void *any_settings, const void *any_model, ad_scene *scene) {
+void ad_recovery_scene(const void *any_settings, const void *any_model, ad_replay_scene *scene) {
     const ad_recovery_settings *settings = any_settings;
     const ad_recovery_model *model = any_model;
     const ad_carrier_shape *carrier = &model->realism.wake.airframe;
@@ -75,20 +75,20 @@ void ad_recovery_scene(const void *any_settings, const void *any_model, ad_scene
     add_recovery_limits(model, scene);
 }
 
-static void add_rotors(ad_scene *scene, const char *name, const ad_airframe *frame) {
+static void add_rotors(ad_replay_scene *scene, const char *name, const ad_airframe *frame) {
     for (int i = 0; i < frame->rotor_count; i++) {
         ADD(scene, name, frame->rotors[i].x_m, frame->rotors[i].y_m, frame->rotor_radius_m);
     }
 }
 
-static void add_multirotor(ad_scene *scene, const ad_autopilot *pilot) {
+static void add_multirotor(ad_replay_scene *scene, const ad_autopilot *pilot) {
     const float tilt_rad = atanf(pilot->max_lean);
     add_rotors(scene, "rotors", &pilot->frame);
     add_limit(scene, "roll_rad", -tilt_rad, tilt_rad);
     add_limit(scene, "throttle", 0, 1);
 }
 
-void ad_landing_scene(const void *any_settings, const void *any_model, ad_scene *scene) {
+void ad_landing_scene(const void *any_settings, const void *any_model, ad_replay_scene *scene) {
     const ad_landing_settings *settings = any_settings;
     const ad_landing_model *model = any_model;
     const ad_landing_limits *limits = &settings->touchdown;
@@ -114,7 +114,7 @@ void ad_landing_scene(const void *any_settings, const void *any_model, ad_scene 
     add_limit(scene, "min_clearance_m", 0, NAN);
 }
 
-void ad_tracking_scene(const void *any_settings, const void *any_model, ad_scene *scene) {
+void ad_tracking_scene(const void *any_settings, const void *any_model, ad_replay_scene *scene) {
     const ad_tracking_settings *settings = any_settings;
     const ad_tracking_model *model = any_model;
     add_multirotor(scene, &model->uav.pilot);

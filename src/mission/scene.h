@@ -21,17 +21,17 @@ typedef struct ad_limit {
     float low, high;
 } ad_limit;
 
-typedef struct ad_scene {
+typedef struct ad_replay_scene {
     int pose_size; // how many numbers follow the trace columns in each row that a tracer gets
     ad_scene_part parts[AD_SCENE_PARTS];
     float values[AD_SCENE_VALUES];
     ad_limit limits[AD_SCENE_LIMITS];
     int part_count, value_count, limit_count;
-} ad_scene;
+} ad_replay_scene;
 
 // Each mission's `scene`.
-void ad_recovery_scene(const void *settings, const void *model, ad_scene *scene);
-void ad_landing_scene(const void *settings, const void *model, ad_scene *scene);
-void ad_tracking_scene(const void *settings, const void *model, ad_scene *scene);
+void ad_recovery_scene(const void *settings, const void *model, ad_replay_scene *scene);
+void ad_landing_scene(const void *settings, const void *model, ad_replay_scene *scene);
+void ad_tracking_scene(const void *settings, const void *model, ad_replay_scene *scene);
 
 #endif

@@ -44,7 +44,7 @@ static void frame_views(const ad_hazard_study *study, view *side, view *rear) {
     const ad_recovery_model *model = study->model;
     const float half_width_m = study->boundary.half_width_m;
     const float aft_m = lesser(-5 * half_width_m, 1.15f * model->drogue_m[0]);
-    ad_outline outline;
+    ad_hazard_outline outline;
     ad_cut_outline(&model->hazard, aft_m, INFINITY, &outline);
     ad_plane_point most = {model->drogue_m[0], model->drogue_m[2]};
     float lowest_m = model->drogue_m[2];
@@ -147,7 +147,7 @@ static void draw_side(FILE *stream, const ad_hazard_study *study, const view *pl
                                   {0.65f * shape->tail_x_m, 0}};
     ad_draw_line(stream, &plot->axes, "carrier", fin, 3);
     // Drawn on past the plot's edge and clipped there, so that an open tail is not closed off.
-    ad_outline outline;
+    ad_hazard_outline outline;
     ad_cut_outline(&model->hazard, 1.1f * plot->axes.left, INFINITY, &outline);
     fprintf(stream,
             "<clipPath id='side'><path d='M%d 0h%dv2000H%dz'/></clipPath>"
@@ -176,7 +176,7 @@ static void draw_rear(FILE *stream, const ad_hazard_study *study, const view *pl
             "%.0f m aft.</text>\n",
             AD_SVG_MARGIN, plot->axes.top_px - 10, -drogue_m[0]);
     draw_air(stream, plot);
-    ad_outline cut;
+    ad_hazard_outline cut;
     ad_cut_outline(&study->model->hazard, drogue_m[0], drogue_m[0], &cut);
     ad_plane_point low = {-study->boundary.half_width_m, INFINITY};
     ad_plane_point high = {study->boundary.half_width_m, -INFINITY};

@@ -63,7 +63,7 @@ json_t *ad_hazard_json(const ad_hazard_study *study) {
     const ad_vortex_pair pair = ad_reported_pair(&study->air);
     const float length_m = -model->hazard.min_x;
     const vec3 swing = study->swing_m;
-    ad_outline outline;
+    ad_hazard_outline outline;
     ad_cut_outline(&model->hazard, -AD_OPEN_TAIL_M, INFINITY, &outline);
     // clang-format off
     return json_pack("{s:i, s:s, s:f, s:f, s:f, s:f, s:b, s:f, s:o, s:f, s:o, s:o, s:o, s:o, s:o, s:o}",

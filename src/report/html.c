@@ -85,7 +85,7 @@ static json_t *sample_json(const ad_sample *sample) {
                      episodes_json(sample->mission, worst, end - worst));
 }
 
-static json_t *scene_json(const ad_scene *scene) {
+static json_t *scene_json(const ad_replay_scene *scene) {
     json_t *parts = json_object();
     for (const ad_scene_part *part = scene->parts; part < scene->parts + scene->part_count;
          part++) {
@@ -102,7 +102,7 @@ static json_t *scene_json(const ad_scene *scene) {
     return json_pack("{s:o, s:o}", "parts", parts, "limits", limits);
 }
 
-static json_t *detail_json(const ad_study *study, const ad_replay *replay, int index) {
+static json_t *detail_json(const ad_study *study, const ad_replay_plan *replay, int index) {
     const ad_mission *mission = study->scenario->mission;
     const ad_variant *variant = &study->variants[index];
     json_t *histograms = json_array();
@@ -173,7 +173,7 @@ static json_t *scenario_json(const ad_scenario *scenario) {
 }
 
 ad_status ad_write_report(FILE *stream, const ad_study *study, const char *title,
-                          const ad_replay *replay, ad_error *error) {
+                          const ad_replay_plan *replay, ad_error *error) {
     const ad_scenario *scenario = study->scenario;
     const ad_mission *mission = scenario->mission;
     json_t *briefs = json_array();

@@ -6,6 +6,6 @@
 #include "report/replay.h"
 
 ad_status ad_write_report(FILE *stream, const ad_study *study, const char *title,
-                          const ad_replay *replay, ad_error *error);
+                          const ad_replay_plan *replay, ad_error *error);
 
 #endif

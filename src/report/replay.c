@@ -31,7 +31,7 @@ void ad_add_argument(ad_command_line *line, const char *argument) {
     add_word(line, argument);
 }
 
-ad_command_line ad_replay_command(const ad_replay *replay, int variant, uint64_t episode) {
+ad_command_line ad_replay_command(const ad_replay_plan *replay, int variant, uint64_t episode) {
     ad_command_line line = replay->start;
     char name[AD_KEY_SIZE] = "";
     if (variant >= 0) {

@@ -16,12 +16,12 @@ ad_command_line ad_start_command(const char *program);
 // Adds a space and one argument, in quotes if it needs them.
 void ad_add_argument(ad_command_line *line, const char *argument);
 
-typedef struct ad_replay {
+typedef struct ad_replay_plan {
     ad_command_line start; // what selects the scenario: "aerodock run SCENARIO ..."
     const char *folder;    // each replay's results go to a folder inside it
-} ad_replay;
+} ad_replay_plan;
 
 // `variant` is negative unless there is a sweep.
-ad_command_line ad_replay_command(const ad_replay *replay, int variant, uint64_t episode);
+ad_command_line ad_replay_command(const ad_replay_plan *replay, int variant, uint64_t episode);
 
 #endif

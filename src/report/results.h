@@ -8,10 +8,10 @@
 #include "report/replay.h"
 
 typedef struct ad_results {
-    const char *title;   // what was flown, for the report
-    ad_replay replay;    // its folder is the results folder
-    bool replaces;       // earlier results, which are otherwise moved into a folder of their own
-    char kept[PATH_MAX]; // gets that folder, if there is one
+    const char *title;     // what was flown, for the report
+    ad_replay_plan replay; // its folder is the results folder
+    bool replaces;         // earlier results, which are otherwise moved into a folder of their own
+    char kept[PATH_MAX];   // gets that folder, if there is one
     void (*tell)(const ad_notes *notes); // what is resumed, before flying; may be nullptr
     bool can_resume;                     // set if it failed, and its episodes so far are kept
 } ad_results;

@@ -176,8 +176,8 @@ TEST(a_surface_keeps_every_corner) {
         }
         corners[0][1] = 20;
         corners[1][1] = -20;
-        ad_surface read;
-        assert_done(ad_stl_save(path, &(ad_surface){corners, CORNERS}, &error));
+        ad_carrier_surface read;
+        assert_done(ad_stl_save(path, &(ad_carrier_surface){corners, CORNERS}, &error));
         const ad_stl_options as_saved = {.axes = "forward,left,up", .origin = "0,0,0"};
         assert_done(ad_stl_load(path, &as_saved, 40, &read, &error));
         assert_int_equal(read.corner_count, CORNERS);

@@ -63,7 +63,7 @@ static ad_status load_field(ad_error *error) {
 }
 
 static ad_status load_stl(ad_error *error) {
-    ad_surface surface;
+    ad_carrier_surface surface;
     AD_TRY(ad_stl_load("stl", &(ad_stl_options){.axes = "aft,right,up"}, span_m, &surface, error));
     const ad_surface_extent extent = ad_extent_of(&surface);
     REQUIRE(surface.corner_count % 3 == 0 && ad_length_in_spans(&extent, span_m) >= 1);
