@@ -143,11 +143,9 @@ void ad_tally_result(ad_tally *tally, uint64_t episode, const ad_result *result)
         }
         if (spread->count == 0 || value < spread->min) {
             spread->min = value;
-            spread->min_episode = episode;
         }
         if (spread->count == 0 || value > spread->max) {
             spread->max = value;
-            spread->max_episode = episode;
         }
         tally->values[i * tally->capacity + spread->count++] = value;
     }

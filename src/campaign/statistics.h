@@ -14,8 +14,7 @@ int ad_column_count(const ad_column *columns);
 typedef struct ad_spread {
     uint64_t count;
     double mean, std, min, p50, p95, p99, max; // percentiles interpolate between neighbours
-    uint64_t min_episode, max_episode;
-    uint32_t histogram[AD_HISTOGRAM_BINS]; // equal bins from min to max
+    uint32_t histogram[AD_HISTOGRAM_BINS];     // equal bins from min to max
 } ad_spread;
 
 // The figures of a spread, by the names that users know them by.

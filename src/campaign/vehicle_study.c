@@ -17,7 +17,8 @@ static bool find(const ad_vehicle_study *study, const char *key, ad_setting *fou
     return ad_find_setting(&root, &study->file.settings, dotted, found);
 }
 
-bool ad_vehicle_has(const ad_vehicle_study *study, const char *key) {
+// Whether the parts, the stand or the file give a key of the vehicle, such as "mass_kg".
+static bool is_given(const ad_vehicle_study *study, const char *key) {
     ad_setting setting;
     return find(study, key, &setting) && ad_origin_of(&study->file.known, setting.key);
 }
@@ -42,7 +43,7 @@ static float rounded(double value) {
 static ad_status give(ad_vehicle_study *study, const char *source, standing kind, const char *key,
                       const double *values, ad_error *error) {
     ad_setting setting;
-    if (!find(study, key, &setting) || (kind == ESTIMATED && ad_vehicle_has(study, key))) {
+    if (!find(study, key, &setting) || (kind == ESTIMATED && is_given(study, key))) {
         return AD_OK;
     }
     float *target = (float *)((char *)&study->file.settings + setting.offset);
@@ -72,7 +73,7 @@ static ad_status give_rotors(ad_vehicle_study *study, ad_multirotor_design *desi
         const ad_rotor_place *rotor = &mass->rotors[i];
         design->rotors[i] = (ad_rotor_place){rounded(rotor->x_m), rounded(rotor->y_m), rotor->spin};
     }
-    if (ad_vehicle_has(study, "rotor_count") || ad_vehicle_has(study, "arm_m")) {
+    if (is_given(study, "rotor_count") || is_given(study, "arm_m")) {
         AD_NOTE(&study->notes, "the propellers among the parts replace the ring that is stated");
     }
     ad_setting rotors;
@@ -125,7 +126,7 @@ static ad_status use_stand(ad_vehicle_study *study, const char *path,
         AD_TRY(give(study, source, MEASURED, "idle_speed_radps", &line->offset, error));
         return give(study, source, MEASURED, "max_speed_radps", &full_radps, error);
     }
-    if (!ad_vehicle_has(study, "max_speed_radps")) {
+    if (!is_given(study, "max_speed_radps")) {
         AD_NOTE(&study->notes,
                 "the log gives no throttle line, so its highest speed stands for full throttle");
     }
@@ -134,8 +135,8 @@ static ad_status use_stand(ad_vehicle_study *study, const char *path,
 }
 
 static bool has_layout(const ad_vehicle_study *study) {
-    return ad_vehicle_has(study, "rotors") ||
-           (ad_vehicle_has(study, "rotor_count") && ad_vehicle_has(study, "arm_m"));
+    return is_given(study, "rotors") ||
+           (is_given(study, "rotor_count") && is_given(study, "arm_m"));
 }
 
 static void list_unknown(ad_vehicle_study *study) {
@@ -153,8 +154,7 @@ static void list_unknown(ad_vehicle_study *study) {
                                        "leg_m",
                                        nullptr};
     for (const char *const *key = keys; *key; key++) {
-        const bool is_known =
-            strcmp(*key, "rotors") ? ad_vehicle_has(study, *key) : has_layout(study);
+        const bool is_known = strcmp(*key, "rotors") ? is_given(study, *key) : has_layout(study);
         if (!is_known && find(study, *key, &(ad_setting){})) {
             ad_append_item(study->unknown, sizeof study->unknown, *key);
         }
@@ -177,7 +177,7 @@ static void check_propeller(ad_vehicle_study *study) {
 
 static ad_status check_hover(ad_vehicle_study *study, ad_error *error) {
     ad_multirotor_design design = *study->design;
-    design.idle_speed_radps *= ad_vehicle_has(study, "idle_speed_radps");
+    design.idle_speed_radps *= is_given(study, "idle_speed_radps");
     ad_airframe frame;
     ad_mixer mixer;
     AD_TRY(ad_design_multirotor(study->file.role, &design, 0, &frame, &mixer, error));
@@ -205,12 +205,12 @@ static ad_status fill(ad_vehicle_study *study, const ad_vehicle_request *request
         AD_TRY(use_stand(study, stand, &request->stand_options, error));
     }
     list_unknown(study);
-    const bool has_thrust = ad_vehicle_has(study, "thrust_coefficient");
-    if (has_thrust && ad_vehicle_has(study, "rotor_radius_m")) {
+    const bool has_thrust = is_given(study, "thrust_coefficient");
+    if (has_thrust && is_given(study, "rotor_radius_m")) {
         check_propeller(study);
     }
-    const bool can_check = has_thrust && has_layout(study) && ad_vehicle_has(study, "mass_kg") &&
-                           ad_vehicle_has(study, "max_speed_radps");
+    const bool can_check = has_thrust && has_layout(study) && is_given(study, "mass_kg") &&
+                           is_given(study, "max_speed_radps");
     return can_check ? check_hover(study, error) : AD_OK;
 }
 

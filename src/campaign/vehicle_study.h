@@ -32,7 +32,4 @@ ad_status ad_study_vehicle(const ad_vehicle_request *request, ad_vehicle_study *
 
 void ad_free_vehicle_study(ad_vehicle_study *study);
 
-// Whether the parts, the stand or the file give a key of the vehicle, such as "mass_kg".
-bool ad_vehicle_has(const ad_vehicle_study *study, const char *key);
-
 #endif

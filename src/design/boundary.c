@@ -48,10 +48,6 @@ static ad_plane_point blossom(arc curve, float s, float t) {
     return between(between(curve.start, curve.control, s), between(curve.control, curve.end, s), t);
 }
 
-ad_plane_point ad_boundary_point(const ad_boundary *boundary, int segment, float t) {
-    return blossom(segment_arc(boundary, segment), t, t);
-}
-
 // Twice the triangle's area; positive if it runs anticlockwise.
 static float winding(ad_plane_point a, ad_plane_point b, ad_plane_point c) {
     return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);

@@ -22,9 +22,6 @@ typedef struct ad_boundary {
 // The paper's outline (section 6), for its carrier of 65 t and 40 m span.
 ad_boundary ad_paper_boundary(void);
 
-// The point of a segment at parameter `t`, from 0 to 1.
-ad_plane_point ad_boundary_point(const ad_boundary *boundary, int segment, float t);
-
 float ad_boundary_area(const ad_boundary *boundary);
 
 // A prism that contains the boundary and stands at most `tolerance_m` outside it.

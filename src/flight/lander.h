@@ -138,14 +138,6 @@ static inline void lander_go_around(lander_state *state, mask where) {
     state->now.in_phase_s = pick(changed, splat(0), state->now.in_phase_s);
 }
 
-// Where the UAV is so far to one side that it could sink past the platform.
-static inline mask lander_is_clear(const ad_lander *lander, const lander_state *state) {
-    const real doubt_m =
-        lesser(splat(lander->zones.platform.level_doubt_m), 3.0f * state->now.level_sigma);
-    return state->estimate.started &
-           (level_norm(state->now.position) > lander->plan.keep_away_m + doubt_m);
-}
-
 AD_INLINE setpoint lander_step(const ad_lander *lander, lander_state *state,
                                const lander_input *input) {
     lander_begin_tick(lander, state, &input->own);

@@ -52,7 +52,7 @@ static const ad_param params[] = {
     {},
 };
 
-// tracking_lanes.c fills these three tables' columns in this order.
+// tracking_flight.h and tracking_lanes.c fill these three tables' columns in this order.
 static const ad_column starts[] = {
     {"start_offset_x_m", "the path's first point minus the UAV, along x", nullptr},
     {"start_offset_y_m", "along y", nullptr},

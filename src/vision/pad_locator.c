@@ -89,10 +89,10 @@ bool ad_follow_pad(ad_pad_locator *locator, ad_alignment *fit) {
 static bool try_guesses(ad_pad_locator *locator, ad_box box, bool slanting,
                         const ad_homography *last, ad_alignment *fit) {
     const ad_search search = {&locator->template, locator->frame, &locator->lens, box, slanting};
-    ad_guess guesses[AD_MAX_GUESSES];
+    ad_homography guesses[AD_MAX_GUESSES];
     const int count = ad_search_box(&search, &locator->patch, guesses);
     for (int i = 0; i < count; i++) {
-        *fit = ad_start_alignment(&guesses[i].to_rays);
+        *fit = ad_start_alignment(&guesses[i]);
         fit->trusted = last && resembles(fit, last);
         if (refine(locator, fit) && (!fit->trusted || resembles(fit, last))) {
             return true;

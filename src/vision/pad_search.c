@@ -157,7 +157,7 @@ static ad_homography to_rays_of(const searcher *s, const ad_lens *lens, const ma
     return ad_chain_homographies(&to_offsets, &offsets_to_rays);
 }
 
-int ad_search_box(const ad_search *search, ad_patch *patch, ad_guess guesses[AD_MAX_GUESSES]) {
+int ad_search_box(const ad_search *search, ad_patch *patch, ad_homography guesses[AD_MAX_GUESSES]) {
     const ad_box box = search->box;
     ad_place_patch(patch, search->lens, box, 2 * SPAN - 2);
     ad_fill_patch(patch, search->frame);
@@ -170,8 +170,7 @@ int ad_search_box(const ad_search *search, ad_patch *patch, ad_guess guesses[AD_
     try_sizes(&s, search);
     int count = 0;
     for (; count < AD_MAX_GUESSES && s.best[count].correlation > 0; count++) {
-        guesses[count] =
-            (ad_guess){to_rays_of(&s, &patch->lens, &s.best[count]), s.best[count].correlation};
+        guesses[count] = to_rays_of(&s, &patch->lens, &s.best[count]);
     }
     return count;
 }

@@ -7,11 +7,6 @@
 
 enum { AD_MAX_GUESSES = 3 };
 
-typedef struct ad_guess {
-    ad_homography to_rays;
-    float correlation;
-} ad_guess;
-
 typedef struct ad_search {
     const ad_pad_template *template;
     const ad_image *frame;
@@ -22,6 +17,6 @@ typedef struct ad_search {
 
 // Correlates the box with the drawing at every place, size and turn that could have given it.
 // Returns how many guesses there are; the best is first, and they differ from each other.
-int ad_search_box(const ad_search *search, ad_patch *patch, ad_guess guesses[AD_MAX_GUESSES]);
+int ad_search_box(const ad_search *search, ad_patch *patch, ad_homography guesses[AD_MAX_GUESSES]);
 
 #endif

@@ -38,10 +38,6 @@ AD_INLINE jet downwash_at(const ad_airframe *frame, real thrust, real depth) {
     return (jet){root(flux * (1 / flux_per_square)) / width, width, flux};
 }
 
-AD_INLINE real jet_speed(jet wash, real radius) {
-    return wash.centre_speed / square(1.0f + square(radius / wash.width));
-}
-
 // In proportion to the momentum flux between the jet's axis and a line `u` widths from it.
 AD_INLINE real flux_up_to_line(real u) {
     const real t = u / root(1.0f + u * u);

@@ -4,6 +4,15 @@
 
 enum { SAMPLES = 1000 };
 
+static ad_plane_point curve_point(const ad_boundary *boundary, int segment, float t) {
+    const ad_plane_point start = boundary->points[2 * segment];
+    const ad_plane_point control = boundary->points[2 * segment + 1];
+    const ad_plane_point end = boundary->points[2 * ((segment + 1) % boundary->segment_count)];
+    const double a = (1.0 - t) * (1.0 - t), b = 2.0 * t * (1.0 - t), c = (double)t * t;
+    return (ad_plane_point){(float)(a * start.x + b * control.x + c * end.x),
+                            (float)(a * start.z + b * control.z + c * end.z)};
+}
+
 // Signed distance in the plane to the Bezier curve itself, by brute force.
 static double distance_to_curve(const ad_boundary *boundary, double x, double z) {
     double nearest = INFINITY;
@@ -11,7 +20,7 @@ static double distance_to_curve(const ad_boundary *boundary, double x, double z)
     ad_plane_point last = boundary->points[0];
     for (int segment = 0; segment < boundary->segment_count; segment++) {
         for (int i = 1; i <= SAMPLES; i++) {
-            const ad_plane_point next = ad_boundary_point(boundary, segment, (float)i / SAMPLES);
+            const ad_plane_point next = curve_point(boundary, segment, (float)i / SAMPLES);
             nearest = fmin(nearest, hypot(next.x - x, next.z - z));
             winding += (last.z < z) != (next.z < z) && x < next.x;
             last = next;

@@ -22,6 +22,11 @@ static float weight(const ad_airframe *frame) {
     return frame->mass_kg * AD_GRAVITY_MPS2;
 }
 
+// The profile that the library's flux is the integral of.
+static real jet_speed(jet wash, real radius) {
+    return wash.centre_speed / square(1.0f + square(radius / wash.width));
+}
+
 TEST(far_field_is_the_fit_of_bauersfeld) {
     const double diagonal = 2 * quad.arm_m;
     const double hover = sqrt(weight(&quad) / (2 * 1.225 * M_PI * 0.127 * 0.127 * 4));
