@@ -35,8 +35,7 @@ TWIN_CONSTANTS(WRONG_PAD_SIZE);
 
 // A step falls back on the last good motion, and the start has none to fall back on.
 static bool can_start_from(const own_motion *own) {
-    return no_longer_than(own->velocity, 200) && no_longer_than(own->rate, 100) &&
-           absolute(quat_dot(own->attitude, own->attitude) - 1) < 0.1f;
+    return motion_is_sane(own) && rate_is_sane(own);
 }
 
 bool ad_flight_landing_start(ad_flight_landing *landing, const ad_flight_data *scenario,

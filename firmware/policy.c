@@ -11,10 +11,10 @@ bool ad_flight_policy_gains(const ad_flight_data *policy, const ad_flight_dockin
     const ad_field_gains *field = &network->interface.field;
     real actions[AD_AXIS_GAINS];
     policy_actions(network, inward_error(error), actions);
-    const field_scales scales = scales_for_actions(&network->interface, actions);
+    const field_scales used = scaled_gains(field, scales_for_actions(&network->interface, actions));
     *gains = (ad_flight_gains){
-        outward(per_axis(scales.attraction, vec3_splat(field->attraction_per_s))),
-        outward(per_axis(scales.repulsion, vec3_splat(field->repulsion_per_s))),
+        outward(used.attraction),
+        outward(used.repulsion),
         outward(vec3_splat(field->damping_per_s)),
         outward(vec3_splat(field->repulsion_range_m)),
         network->interface.decision_interval_s,

@@ -38,10 +38,9 @@ static void decisions(const ad_policy *policy, const float *errors, size_t count
                                      gather(errors + 3, AD_POLICY_STATES, first, count)};
         real decided[AD_AXIS_GAINS];
         policy_actions(policy, error, decided);
-        const field_scales scales = scales_for_actions(interface, decided);
-        const vec3 pull =
-            per_axis(scales.attraction, vec3_splat(interface->field.attraction_per_s));
-        const vec3 push = per_axis(scales.repulsion, vec3_splat(interface->field.repulsion_per_s));
+        const field_scales used =
+            scaled_gains(&interface->field, scales_for_actions(interface, decided));
+        const vec3 pull = used.attraction, push = used.repulsion;
         const real gains[AD_AXIS_GAINS] = {pull.x, pull.y, pull.z, push.x, push.y, push.z};
         scatter(decided, interface->action_count, first, count, actions);
         scatter(gains, AD_AXIS_GAINS, first, count, gains_per_s);

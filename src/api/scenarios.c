@@ -1,6 +1,7 @@
 // The host API: scenarios.
 #include "api/shared.h"
 #include "campaign/statistics.h"
+#include "core/text_stream.h"
 #include "files/presets.h"
 #include "files/scenario_writer.h"
 #include "report/json.h"
@@ -35,40 +36,25 @@ ad_status ad_check_threads(int threads, ad_error *error) {
                          threads);
 }
 
-// Closes a stream from open_memstream(), whose writer ended with `status`.
-static ad_status give_text(FILE *stream, ad_status status, char **text, ad_error *error) {
-    const bool failed = ferror(stream);
-    if ((fclose(stream) != 0 || failed) && status == AD_OK) {
-        status = AD_OUT_OF_MEMORY(error);
-    }
-    if (status != AD_OK) {
-        free(*text);
-        *text = nullptr;
-    }
-    return status;
-}
-
 ad_status ad_give_json(json_t *value, char **text, ad_error *error) {
     AD_USE_C_LOCALE;
-    size_t size = 0;
-    FILE *stream = open_memstream(text, &size);
-    if (!stream) {
+    *text = nullptr;
+    ad_text_stream memory;
+    if (ad_open_text(&memory, error) != AD_OK) {
         json_decref(value);
-        return AD_OUT_OF_MEMORY(error);
+        return AD_FAILED;
     }
-    return give_text(stream, ad_write_json(stream, value, error), text, error);
+    return ad_close_text(&memory, ad_write_json(memory.stream, value, error), text, error);
 }
 
 ad_status ad_list_presets(char **names, ad_error *error) {
-    size_t size = 0;
-    FILE *stream = open_memstream(names, &size);
-    if (!stream) {
-        return AD_OUT_OF_MEMORY(error);
-    }
+    *names = nullptr;
+    ad_text_stream memory;
+    AD_TRY(ad_open_text(&memory, error));
     for (ad_preset preset = {}; ad_next_preset(&preset);) {
-        fprintf(stream, "%s\n", preset.name);
+        fprintf(memory.stream, "%s\n", preset.name);
     }
-    return give_text(stream, AD_OK, names, error);
+    return ad_close_text(&memory, AD_OK, names, error);
 }
 
 static ad_texts texts_in(const char *const *list) {
@@ -153,12 +139,5 @@ ad_status ad_read_setting(const ad_scenario *scenario, const char *key, char **j
 
 ad_status ad_scenario_yaml(const ad_scenario *scenario, char **yaml, ad_error *error) {
     AD_USE_C_LOCALE;
-    size_t size = 0;
-    FILE *stream = open_memstream(yaml, &size);
-    if (!stream) {
-        return AD_OUT_OF_MEMORY(error);
-    }
-    const ad_status status =
-        ad_write_scenario(stream, scenario, "A complete scenario.", nullptr, error);
-    return give_text(stream, status, yaml, error);
+    return ad_scenario_text(scenario, "A complete scenario.", nullptr, yaml, error);
 }

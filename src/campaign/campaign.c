@@ -4,6 +4,7 @@
 #include "campaign/crew.h"
 #include "campaign/csv.h"
 #include "core/text.h"
+#include "core/text_stream.h"
 
 #include <inttypes.h>
 #include <omp.h>
@@ -89,14 +90,13 @@ static ad_status write_rows(const ad_campaign *campaign, ad_batch *work, ad_erro
     if (!campaign->rows) {
         return AD_OK;
     }
-    FILE *rows = open_memstream(&work->rows, &work->rows_size);
-    if (!rows) {
-        return AD_OUT_OF_MEMORY(error);
-    }
-    ad_write_runs(rows, campaign->mission, campaign->first + work->from, work->results, work->count,
-                  campaign->row_end ? campaign->row_end : "");
-    const bool failed = ferror(rows);
-    return fclose(rows) == 0 && !failed ? AD_OK : AD_OUT_OF_MEMORY(error);
+    ad_text_stream rows;
+    AD_TRY(ad_open_text(&rows, error));
+    ad_write_runs(rows.stream, campaign->mission, campaign->first + work->from, work->results,
+                  work->count, campaign->row_end ? campaign->row_end : "");
+    AD_TRY(ad_close_text(&rows, AD_OK, &work->rows, error));
+    work->rows_size = rows.size;
+    return AD_OK;
 }
 
 static ad_status reduce(dispatch *shared, const ad_batch *done) {

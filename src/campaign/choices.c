@@ -1,5 +1,6 @@
 #include "campaign/choices.h"
 
+#include "core/text.h"
 #include "files/scenario_writer.h"
 
 #include <string.h>
@@ -53,18 +54,15 @@ ad_phrase ad_describe_choices(const ad_scenario *scenario) {
     return all;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 ad_phrase ad_why_ignored(const ad_scenario *scenario, const ad_origin *origin) {
     ad_phrase why = {""};
-    if (starts_with(origin->place.text, "preset ")) { // it holds gains for laws that it leaves off
+    if (ad_starts_with(origin->place.text,
+                       "preset ")) { // it holds gains for laws that it leaves off
         return why;
     }
     for (size_t i = 0; i < sizeof ignored / sizeof *ignored; i++) {
         const ad_origin *chosen = ad_origin_of(&scenario->origins, ignored[i].choice);
-        if (starts_with(origin->setting.key, ignored[i].keys) &&
+        if (ad_starts_with(origin->setting.key, ignored[i].keys) &&
             !(chosen && chosen->layer >= origin->layer) &&
             strcmp(value_of(scenario, ignored[i].choice).text, ignored[i].value) == 0) {
             ad_append(why.text, sizeof why.text, "%s has no effect while %s is `%s`",

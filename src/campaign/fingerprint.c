@@ -6,6 +6,7 @@
 
 #include <link.h>
 #include <stdlib.h>
+#include <string.h>
 
 // The linker's name for the header of the program or library that holds this code.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -28,18 +29,9 @@ uint64_t ad_build_fingerprint(void) {
 }
 
 ad_status ad_fingerprint(const ad_scenario *scenario, uint64_t *fingerprint, ad_error *error) {
-    char *text = nullptr;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream) {
-        return AD_OUT_OF_MEMORY(error);
-    }
-    ad_status status = ad_write_scenario(stream, scenario, "", AD_NO_COPIES, error);
-    const bool failed = ferror(stream);
-    if (fclose(stream) != 0 || failed) {
-        status = AD_OUT_OF_MEMORY(error);
-    }
-    *fingerprint = ad_hash(ad_build_fingerprint(), text, size);
+    char *text;
+    AD_TRY(ad_scenario_text(scenario, "", AD_NO_COPIES, &text, error));
+    *fingerprint = ad_hash(ad_build_fingerprint(), text, strlen(text));
     free(text);
-    return status;
+    return AD_OK;
 }

@@ -1,11 +1,11 @@
 #include "campaign/hazard_study.h"
 
+#include "campaign/campaign.h"
 #include "core/error.h"
 #include "design/outline.h"
 #include "mission/recovery_drogue.h"
 #include "mission/recovery_hazard.h"
 
-#include <omp.h>
 #include <stdlib.h>
 
 static ad_status fit_to_field(ad_recovery_settings *settings, ad_flow_field *field,
@@ -43,7 +43,7 @@ static void study_drogue(ad_hazard_study *study) {
 ad_status ad_study_hazard(ad_scenario *scenario, ad_flow_field *field, int threads,
                           ad_hazard_study *study, ad_error *error) {
     *study = (ad_hazard_study){
-        .threads = threads > 0 ? threads : omp_get_max_threads(),
+        .threads = ad_thread_count(threads),
         .air = ad_carrier_air_of(ad_recovery_wake(scenario->settings), nullptr),
         .rule = ad_recovery_hazard_rule(scenario->settings),
         .field = field,

@@ -1,13 +1,12 @@
 #include "campaign/openfoam.h"
 
 #include "core/error.h"
+#include "core/process.h"
 #include "files/file.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -72,23 +71,6 @@ static int add_environment(const char **words) {
     return count;
 }
 
-// The child ends when this process does.
-static pid_t start(const char *const *words, int log) {
-    const pid_t child = fork();
-    if (child == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
-        close(STDIN_FILENO);
-        open("/dev/null", O_RDONLY); // takes the lowest free descriptor
-        dup2(log, STDOUT_FILENO);
-        dup2(log, STDERR_FILENO);
-        if (chdir("/") == 0) {
-            execv(words[0], (char *const *)words);
-        }
-        raise(SIGKILL);
-    }
-    return child;
-}
-
 static ad_status wait_for(const ad_foam_call *call, pid_t child, int *outcome, ad_error *error) {
     for (int polls = 0;; polls++) {
         const pid_t ended = waitpid(child, outcome, WNOHANG);
@@ -141,15 +123,9 @@ ad_status ad_run_openfoam(const ad_foam_call *call, const char *const *words, ad
 
     snprintf(log_name, sizeof log_name, "log.%s", words[0]);
     AD_TRY(ad_join_path(log_path, call->folder, log_name, error));
-    const int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (log < 0) {
-        return AD_FAIL(error, AD_FAILED, "cannot write %s: %m", log_path);
-    }
-    const pid_t child = start(command, log);
-    close(log);
-    if (child < 0) {
-        return AD_FAIL(error, AD_FAILED, "cannot start %s: %m", words[0]);
-    }
+    const ad_child_plan plan = {words[0], command, "/", log_path, .orphan_signal = SIGTERM};
+    pid_t child;
+    AD_TRY(ad_start_child(&plan, &child, error));
     int outcome = 0;
     AD_TRY(wait_for(call, child, &outcome, error));
     AD_TRY(call->watch(call->context, error)); // Ctrl-C reaches the program too, and is no failure

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/number.h"
 #include "core/text.h"
+#include "files/text_lines.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -43,12 +44,6 @@ static void offer_figures(search *wanted, const ad_mission *mission, const ad_su
     }
 }
 
-static bool is_comparison(const char *sign) {
-    char word[8];
-    snprintf(word, sizeof word, " %s ", sign);
-    return strstr(" < <= > >= = == ", word) != nullptr;
-}
-
 ad_status ad_judge(const char *requirement, const ad_mission *mission, const ad_summary *summary,
                    ad_verdict *verdict, ad_error *error) {
     char name[AD_KEY_SIZE];
@@ -57,7 +52,7 @@ ad_status ad_judge(const char *requirement, const ad_mission *mission, const ad_
     char extra = 0;
     double bound = 0;
     if (sscanf(requirement, " %127[^<>=! ] %3[<>=] %127s %c", name, sign, number, &extra) != 3 ||
-        !is_comparison(sign) || !ad_parse_number(number, &bound)) {
+        !ad_is_among(sign, "< <= > >= = ==") || !ad_parse_number(number, &bound)) {
         return AD_FAIL(error, AD_BAD_INPUT,
                        "--require %s: expected a figure, one of < <= > >= ==, and a number, in "
                        "quotes for the shell: 'success_rate>=0.99'",

@@ -2,6 +2,7 @@
 
 #include "campaign/sample.h"
 #include "core/error.h"
+#include "core/select.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -55,35 +56,10 @@ void ad_clopper_pearson(uint64_t successes, uint64_t runs, double interval[2]) {
     interval[1] = 1 - lower_bound((double)(runs - successes), (double)runs);
 }
 
-// Hoare's selection: puts the k-th smallest at k, with nothing smaller after it.
-static float select_rank(float *values, int64_t count, int64_t k) {
-    for (int64_t left = 0, right = count - 1; left < right;) {
-        const float pivot = values[k];
-        int64_t i = left;
-        int64_t j = right;
-        while (i <= j) {
-            while (values[i] < pivot) {
-                i++;
-            }
-            while (pivot < values[j]) {
-                j--;
-            }
-            if (i <= j) {
-                const float swapped = values[i];
-                values[i++] = values[j];
-                values[j--] = swapped;
-            }
-        }
-        left = j < k ? i : left;
-        right = k < i ? j : right;
-    }
-    return values[k];
-}
-
 static double percentile(float *values, int64_t count, double share) {
     const double position = share * (double)(count - 1);
     const int64_t rank = (int64_t)position;
-    const double below = select_rank(values, count, rank);
+    const double below = ad_select_rank(values, count, rank);
     float above = values[count - 1];
     for (int64_t i = rank + 1; i < count; i++) {
         above = values[i] < above ? values[i] : above;

@@ -2,6 +2,7 @@
 
 #include "campaign/campaign.h"
 #include "campaign/gain_space.h"
+#include "math/random.h"
 
 #include <math.h>
 #include <nlopt.h>
@@ -27,7 +28,6 @@ static const round_plan rounds[ROUND_COUNT] = {
 
 static const double first_step = 0.08; // of a local search, as a share of each gain's range
 static const double cost_of_no_success = 1e9;
-static const uint64_t first_episode = UINT64_C(1) << 40; // far beyond AD_MAX_RUNS
 
 // What the threads share. While they run, they change it only in the critical section.
 typedef struct tuner {
@@ -196,7 +196,7 @@ static void search(tuner *shared, candidate candidates[GLOBAL_SEARCHES + 1]) {
         ad_evolution *each = &candidates[i].search;
         *each = (ad_evolution){.dimensions = shared->space.count,
                                .seed = shared->scenario->seed,
-                               .stream = first_episode / 2 + i};
+                               .stream = AD_TUNING_EPISODES / 2 + i};
         ad_read_gains(&shared->space, shared->scenario->settings, each->centre);
         ad_start_evolution(each, first_step);
     }
@@ -226,7 +226,7 @@ static ad_status keep_better(tuner *shared, const double *found, void *settings)
 }
 
 ad_status ad_tune(ad_scenario *scenario, const ad_tuning *tuning, ad_error *error) {
-    tuner shared = {scenario, tuning, .next_episode = first_episode, .error = error};
+    tuner shared = {scenario, tuning, .next_episode = AD_TUNING_EPISODES, .error = error};
     AD_TRY(ad_find_gains(scenario, &shared.space, error));
     for (const round_plan *plan = rounds; plan < rounds + ROUND_COUNT; plan++) {
         const double searched = evaluations_in(tuning, plan) * (double)runs_in(tuning, plan);

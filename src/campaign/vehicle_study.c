@@ -2,6 +2,7 @@
 
 #include "campaign/balance.h"
 #include "core/error.h"
+#include "files/file.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -110,10 +111,8 @@ static ad_status use_parts(ad_vehicle_study *study, ad_multirotor_design *design
 static ad_status use_stand(ad_vehicle_study *study, const char *path,
                            const ad_stand_options *options, ad_error *error) {
     AD_TRY(ad_read_stand_log(path, options, &study->log, &study->notes, error));
-    const ad_status status = ad_fit_motor(&study->log.readings, &study->fit, &study->notes, error);
-    if (status != AD_OK) {
-        return AD_FAIL(error, status, "%s: %s", path, error->message);
-    }
+    AD_TRY(ad_in_file(path, ad_fit_motor(&study->log.readings, &study->fit, &study->notes, error),
+                      error));
     const ad_curve *curves = study->fit.curves, *line = &curves[AD_THROTTLE];
     const char *source = "the stand";
     AD_TRY(give(study, source, MEASURED, "thrust_coefficient", &curves[AD_THRUST].slope, error));

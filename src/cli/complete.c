@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include "files/presets.h"
+#include "files/text_lines.h"
 #include "report/json.h"
 
 #include <limits.h>
@@ -67,12 +68,6 @@ static void offer_settings(completion *self, const char *rest) {
     ad_scenario_free(&scenario);
 }
 
-static bool is_one_of(const char *name, const char *names) {
-    char spaced[AD_KEY_SIZE + 2];
-    snprintf(spaced, sizeof spaced, " %s ", name);
-    return strstr(names, spaced);
-}
-
 // `placeholder` is the help text's name for a value or an operand, such as FILE or c|onnx.
 static void offer_value(completion *self, const char *rest, const char *placeholder) {
     char name[AD_KEY_SIZE] = "";
@@ -83,17 +78,17 @@ static void offer_value(completion *self, const char *rest, const char *placehol
         }
         return;
     }
-    if (is_one_of(name, " KEY ")) {
+    if (ad_is_among(name, "KEY")) {
         offer_settings(self, rest);
     }
-    for (ad_preset preset = {}; is_one_of(name, " SCENARIO PRESET ") && ad_next_preset(&preset);) {
+    for (ad_preset preset = {}; ad_is_among(name, "SCENARIO PRESET") && ad_next_preset(&preset);) {
         offer(self, rest, preset.name, preset.about);
     }
-    for (int i = 0; is_one_of(name, " MISSION ") && ad_missions[i]; i++) {
+    for (int i = 0; ad_is_among(name, "MISSION") && ad_missions[i]; i++) {
         offer(self, rest, ad_missions[i]->name, "");
     }
-    self->paths = is_one_of(name, " SCENARIO FILE CSV INPUT PARTS ") ? "files"
-                  : is_one_of(name, " DIR ")                         ? "folders"
+    self->paths = ad_is_among(name, "SCENARIO FILE CSV INPUT PARTS") ? "files"
+                  : ad_is_among(name, "DIR")                         ? "folders"
                                                                      : self->paths;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "core/text_stream.h"
 #include "files/presets.h"
 #include "report/json.h"
 
@@ -82,14 +83,11 @@ static ad_status manual(invocation *call, ad_error *error) {
         put_page(stdout);
         return AD_OK;
     }
-    char *text = nullptr;
-    size_t size = 0;
-    FILE *page = open_memstream(&text, &size);
-    if (!page) {
-        return AD_OUT_OF_MEMORY(error);
-    }
-    put_page(page);
-    fclose(page);
+    ad_text_stream page;
+    AD_TRY(ad_open_text(&page, error));
+    put_page(page.stream);
+    char *text;
+    AD_TRY(ad_close_text(&page, AD_OK, &text, error));
     json_t *object = json_pack("{s:i, s:s}", "format", AD_SUMMARY_FORMAT, "page", text);
     free(text);
     return ad_write_json(stdout, object, error);

@@ -9,19 +9,13 @@
 static ad_status describe(const ad_preset *preset, json_t **description, ad_error *error) {
     ad_scenario scenario;
     AD_TRY(ad_scenario_read(preset->name, (ad_texts){}, (ad_texts){}, &scenario, error));
-    char *yaml = nullptr;
-    size_t size = 0;
-    FILE *stream = open_memstream(&yaml, &size);
-    ad_status status = AD_OUT_OF_MEMORY(error);
-    if (stream) {
-        status = ad_write_scenario(stream, &scenario, preset->about, nullptr, error);
-        fclose(stream);
-    }
+    char *yaml;
+    const ad_status status = ad_scenario_text(&scenario, preset->about, nullptr, &yaml, error);
     *description = json_pack("{s:s, s:s, s:s, s:s}", "name", preset->name, "mission",
                              scenario.mission->name, "description", preset->about, "yaml", yaml);
     free(yaml);
     ad_scenario_free(&scenario);
-    return *description ? status : AD_OUT_OF_MEMORY(error);
+    return *description || status != AD_OK ? status : AD_OUT_OF_MEMORY(error);
 }
 
 static ad_status print_one(const char *name, bool as_json, ad_error *error) {

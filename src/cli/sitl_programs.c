@@ -1,19 +1,18 @@
 #include "cli/sitl_programs.h"
 
 #include "core/number.h"
+#include "core/process.h"
 #include "files/file.h"
 #include "link/physics_link.h"
 #include "link/safety_pilot.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <net/if.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -98,27 +97,13 @@ ad_status write_setup(const sitl_plan *plan, const char *folder, ad_error *error
 // In a process group of its own, so that Ctrl-C reaches only us. It ends when this process does.
 static ad_status start(const char *const *words, const char *directory, program *child,
                        ad_error *error) {
-    const int log = open(child->log, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    const pid_t pid = log < 0 ? -1 : fork();
-    if (pid == 0) {
-        setpgid(0, 0);
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-        close(STDIN_FILENO);
-        open("/dev/null", O_RDONLY); // takes the lowest free descriptor
-        dup2(log, STDOUT_FILENO);
-        dup2(log, STDERR_FILENO);
-        if (chdir(directory) == 0) {
-            execv(words[0], (char *const *)words);
-        }
-        _exit(127);
-    }
-    const ad_status status =
-        pid > 0 ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot start %s: %m", words[0]);
-    if (log >= 0) {
-        close(log);
-    }
-    child->pid = pid > 0 ? pid : 0;
-    return status;
+    const ad_child_plan plan = {.name = words[0],
+                                .words = words,
+                                .directory = directory,
+                                .log = child->log,
+                                .orphan_signal = SIGKILL,
+                                .has_own_group = true};
+    return ad_start_child(&plan, &child->pid, error);
 }
 
 // A program's words, which point into this, and the folder that it works in.

@@ -18,6 +18,10 @@ void ad_append_item(char *text, size_t size, const char *item) {
     ad_append(text, size, "%s%s", *text ? ", " : "", item);
 }
 
+bool ad_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 // Levenshtein's, ignoring case.
 static int edit_distance(const char *a, const char *b) {
     const int width = (int)strnlen(b, AD_KEY_SIZE);

@@ -1,4 +1,5 @@
-// Building messages: appending to a buffer, and finding the name that a user probably meant.
+// Small work on strings: appending to a buffer, matching words, and finding the name that a user
+// probably meant.
 #ifndef AD_CORE_TEXT_H
 #define AD_CORE_TEXT_H
 
@@ -12,6 +13,8 @@ __attribute__((format(printf, 3, 4))) void ad_append(char *text, size_t size, co
 
 // Adds `item` to a list separated by commas.
 void ad_append_item(char *text, size_t size, const char *item);
+
+bool ad_starts_with(const char *text, const char *start);
 
 // Set `typed` and zero the rest, offer every valid name, then read `name`.
 typedef struct ad_nearest {

@@ -1,6 +1,7 @@
 #include "design/flow_survey.h"
 
 #include "core/error.h"
+#include "core/select.h"
 
 #include <stdlib.h>
 
@@ -18,27 +19,9 @@ ad_flow_box ad_flow_bounds(const ad_flow_field *field) {
     return box;
 }
 
-// The value with this share of the others below it, by quickselect. Reorders `values`.
+// The value with this share of the others below it. Reorders `values`.
 static float quantile(float *values, size_t count, double share) {
-    const long rank = lround(share * (double)(count - 1));
-    for (long low = 0, high = (long)count - 1; low < high;) {
-        const float pivot = values[rank];
-        long i = low, j = high;
-        while (i <= j) {
-            if (values[i] < pivot) {
-                i++;
-            } else if (values[j] > pivot) {
-                j--;
-            } else {
-                const float held = values[i];
-                values[i++] = values[j];
-                values[j--] = held;
-            }
-        }
-        low = j < rank ? i : low;
-        high = rank < i ? j : high;
-    }
-    return values[rank];
+    return ad_select_rank(values, (int64_t)count, llround(share * (double)(count - 1)));
 }
 
 static bool holds(const ad_flow_box *box, const ad_flow_point *point) {

@@ -14,6 +14,19 @@ static_assert((int)AD_MAX_ROTORS <= AD_MAX_ACTIONS);
 #define AD_SPEED_SCALE_MPS 2.0f
 #define AD_RATE_SCALE_RADPS 4.0f
 
+// The observations of the UAV's own attitude, with their scales.
+// clang-format off
+#define AD_ATTITUDE_ROWS                                                                           \
+    {"up_x", 1},                                                                                   \
+    {"up_y", 1},                                                                                   \
+    {"up_z", 1},                                                                                   \
+    {"nose_x", 1},                                                                                 \
+    {"nose_y", 1},                                                                                 \
+    {"roll_rate_radps", AD_RATE_SCALE_RADPS},                                                      \
+    {"pitch_rate_radps", AD_RATE_SCALE_RADPS},                                                     \
+    {"yaw_rate_radps", AD_RATE_SCALE_RADPS}
+// clang-format on
+
 // How an agent flies a multirotor.
 typedef struct ad_handling {
     ad_action_kind kind;

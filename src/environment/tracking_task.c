@@ -12,14 +12,7 @@ static const ad_observed observed[AD_TRACKING_OBSERVATIONS] = {
     {"velocity_z_mps", AD_SPEED_SCALE_MPS},
     {"path_acceleration_x_mps2", 1},
     {"path_acceleration_y_mps2", 1},
-    {"up_x", 1},
-    {"up_y", 1},
-    {"up_z", 1},
-    {"nose_x", 1},
-    {"nose_y", 1},
-    {"roll_rate_radps", AD_RATE_SCALE_RADPS},
-    {"pitch_rate_radps", AD_RATE_SCALE_RADPS},
-    {"yaw_rate_radps", AD_RATE_SCALE_RADPS},
+    AD_ATTITUDE_ROWS,
 };
 
 ad_status ad_make_tracking_task([[maybe_unused]] const void *settings, const void *any_model,

@@ -2,6 +2,7 @@
 #include "files/detector_formats.h"
 
 #include "core/error.h"
+#include "core/text_stream.h"
 #include "files/class_names.h"
 #include "files/darknet_cfg.h"
 #include "files/decimal.h"
@@ -155,16 +156,14 @@ static void write_names(FILE *stream, const ad_detector_model *model) {
 }
 
 ad_status ad_write_detector_tensors(FILE *stream, const ad_detector_model *model, ad_error *error) {
-    char *texts = nullptr; // the cfg, a zero, and the names
-    size_t size = 0;
-    FILE *text_stream = open_memstream(&texts, &size);
-    if (!text_stream) {
-        return AD_OUT_OF_MEMORY(error);
-    }
-    ad_write_cfg(text_stream, &model->architecture);
-    fputc('\0', text_stream);
-    write_names(text_stream, model);
-    tensor_list *list = fclose(text_stream) == 0 ? list_tensors(model) : nullptr;
+    ad_text_stream memory;
+    AD_TRY(ad_open_text(&memory, error));
+    ad_write_cfg(memory.stream, &model->architecture);
+    fputc('\0', memory.stream);
+    write_names(memory.stream, model);
+    char *texts; // the cfg, a zero, and the names
+    AD_TRY(ad_close_text(&memory, AD_OK, &texts, error));
+    tensor_list *list = list_tensors(model);
     ad_status status = list ? AD_OK : AD_OUT_OF_MEMORY(error);
     if (list) {
         const checksum sum = checksum_of(model, texts);

@@ -102,22 +102,15 @@ ad_status ad_export_policy_c(const ad_policy *policy, const char *name, const ch
 
 // Words cannot be read or compared, so the settings that they came from stand above them.
 static ad_status write_settings(FILE *stream, const ad_scenario *scenario, ad_error *error) {
-    char *text = nullptr;
-    size_t size = 0;
-    FILE *memory = open_memstream(&text, &size);
-    if (!memory) {
-        return AD_OUT_OF_MEMORY(error);
-    }
-    ad_status status = ad_write_scenario(
-        memory, scenario, "The scenario, for the record. To change a setting, export again.",
-        nullptr, error);
-    status = fclose(memory) == 0 ? status : AD_OUT_OF_MEMORY(error);
-    for (size_t at = 0; status == AD_OK && at < size; at++) {
+    const char *about = "The scenario, for the record. To change a setting, export again.";
+    char *text;
+    AD_TRY(ad_scenario_text(scenario, about, nullptr, &text, error));
+    for (size_t at = 0; text[at]; at++) {
         fputs(at > 0 && text[at - 1] != '\n' ? "" : text[at] == '\n' ? "//" : "// ", stream);
         fputc(text[at], stream);
     }
     free(text);
-    return status;
+    return AD_OK;
 }
 
 static uint32_t word_at(const void *data, size_t index) {

@@ -1,18 +1,17 @@
 #include "files/scenario.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "files/assets.h"
 #include "files/scenario_reader.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_RUNS = 1000, DEFAULT_SEED = 1, MODEL_ALIGNMENT = 64 };
+enum { DEFAULT_RUNS = 1000, DEFAULT_SEED = 1 };
 
 void *ad_new_model(const ad_mission *mission) {
-    const size_t size = (mission->model_size / MODEL_ALIGNMENT + 1) * MODEL_ALIGNMENT;
-    void *model = aligned_alloc(MODEL_ALIGNMENT, size);
-    return model ? memset(model, 0, size) : nullptr;
+    return ad_new_vector_memory(mission->model_size);
 }
 
 static ad_status build_model(ad_scenario *scenario, ad_error *error) {

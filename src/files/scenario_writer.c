@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/hash.h"
 #include "core/number.h"
+#include "core/text_stream.h"
 #include "files/file.h"
 
 #include <inttypes.h>
@@ -189,4 +190,13 @@ ad_status ad_write_scenario(FILE *stream, const ad_scenario *scenario, const cha
     write_group(&out, &root, 0);
     write_sweep(&out, &scenario->sweep);
     return out.status;
+}
+
+ad_status ad_scenario_text(const ad_scenario *scenario, const char *about, const char *folder,
+                           char **text, ad_error *error) {
+    *text = nullptr;
+    ad_text_stream memory;
+    AD_TRY(ad_open_text(&memory, error));
+    const ad_status status = ad_write_scenario(memory.stream, scenario, about, folder, error);
+    return ad_close_text(&memory, status, text, error);
 }

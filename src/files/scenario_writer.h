@@ -16,6 +16,10 @@
 ad_status ad_write_scenario(FILE *stream, const ad_scenario *scenario, const char *about,
                             const char *folder, ad_error *error);
 
+// The same into memory. Release `*text` with free(); after a failure it is nullptr.
+ad_status ad_scenario_text(const ad_scenario *scenario, const char *about, const char *folder,
+                           char **text, ad_error *error);
+
 // One setting's value on one line, for people to read: a path is only its file's name.
 ad_phrase ad_value_label(const ad_setting *setting, const void *settings);
 

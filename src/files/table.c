@@ -1,6 +1,7 @@
 #include "files/table.h"
 
 #include "core/error.h"
+#include "core/text.h"
 #include "files/decimal.h"
 #include "files/table_heading.h"
 #include "files/table_numbers.h"
@@ -25,10 +26,6 @@ struct ad_table {
     ad_table_column columns[AD_TABLE_MAX_COLUMNS];
     int twin[AD_TABLE_MAX_COLUMNS]; // the next column of the same name, or 0
 };
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 static ad_status decode(ad_table *table, ad_bytes bytes, ad_error *error) {
     const ad_status status = ad_decode_text(table->path, &bytes, error);
@@ -216,7 +213,7 @@ const ad_table_column *ad_table_column_at(const ad_table *table, int column) {
 
 // Files that were joined may each have had a byte-order mark.
 static bool is_header(const ad_table *table, const char *line) {
-    line += starts_with(line, "\ufeff") ? 3 : 0;
+    line += ad_starts_with(line, "\ufeff") ? 3 : 0;
     return strncmp(line, table->header, table->header_size) == 0 &&
            strchr("\r\n", line[table->header_size]);
 }
@@ -227,13 +224,13 @@ static void pass_other_lines(ad_table *table) {
     for (bool in_section = false; *next->at; ad_pass_line(next)) {
         const char *line = next->at;
         // [Data] ends a section too, so that rows under another header are refused, not skipped.
-        if (is_header(table, line) || starts_with(line, "[Data]")) {
+        if (is_header(table, line) || ad_starts_with(line, "[Data]")) {
             in_section = false;
-        } else if (starts_with(line, "[Name]") || starts_with(line, "[Faces]") ||
-                   starts_with(line, "[Lines]")) {
+        } else if (ad_starts_with(line, "[Name]") || ad_starts_with(line, "[Faces]") ||
+                   ad_starts_with(line, "[Lines]")) {
             in_section = true;
         } else if (!in_section && !(line[0] == '#' && strchr(" \t\r\n", line[1])) &&
-                   !starts_with(line, "```")) {
+                   !ad_starts_with(line, "```")) {
             return;
         }
     }

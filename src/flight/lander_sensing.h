@@ -10,15 +10,24 @@ AD_INLINE mask out_of_touch(const ad_lander *lander, const lander_state *state) 
     return (state->track.unheard_s > limit_s) & (state->now.unseen_s > limit_s);
 }
 
+// Values beyond these, or ones that are not numbers, come from a fault.
+AD_INLINE mask motion_is_sane(const own_motion *own) {
+    return no_longer_than(own->velocity, splat(200)) &
+           (absolute(quat_dot(own->attitude, own->attitude) - 1.0f) < 0.1f);
+}
+
+AD_INLINE mask rate_is_sane(const own_motion *own) {
+    return no_longer_than(own->rate, splat(100));
+}
+
 AD_INLINE void lander_begin_tick(const ad_lander *lander, lander_state *state,
                                  const own_motion *own) {
     const float dt = lander->filter.step_s;
-    const mask sane = no_longer_than(own->velocity, splat(200)) &
-                      (absolute(quat_dot(own->attitude, own->attitude) - 1.0f) < 0.1f);
+    const mask sane = motion_is_sane(own);
     const vec3 before = state->own.velocity;
     state->own.velocity = pick_vec3(sane, own->velocity, before);
     state->own.attitude = pick_quat(sane, own->attitude, state->own.attitude);
-    state->own.rate = pick_vec3(no_longer_than(own->rate, splat(100)), own->rate, vec3_zero());
+    state->own.rate = pick_vec3(rate_is_sane(own), own->rate, vec3_zero());
     pad_estimate *estimate = &state->estimate;
     pad_filter_predict(&lander->filter, estimate, &state->own);
     const mask guessing = out_of_touch(lander, state);

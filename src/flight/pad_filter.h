@@ -261,6 +261,12 @@ typedef struct pad_fix {
     vec3 ray, off_axis;    // from the camera then, and the part of that across its axis
 } pad_fix;
 
+// The UAV's axes `age` ticks ago, from the histories of two of them.
+AD_INLINE axes axes_at(const vec3 *forward, const vec3 *up, int depth, real age) {
+    const vec3 x = history_at(forward, depth, age), z = history_at(up, depth, age);
+    return (axes){x, cross(z, x), z};
+}
+
 // Turns the sighting by the attitude that the UAV had at the exposure, not the one it has now.
 // One with a field that is out of range, or not a number, gives no fix.
 AD_INLINE pad_fix pad_fix_of(const ad_pad_filter *filter, const pad_estimate *estimate,
@@ -273,9 +279,7 @@ AD_INLINE pad_fix pad_fix_of(const ad_pad_filter *filter, const pad_estimate *es
                        (absolute(sighting->range_sigma_m) < filter->max_range_m);
     const real age = pick(valid, ticks, splat(0));
     const vec3 position = pick_vec3(valid, sighting->position, (vec3){.z = splat(-1)});
-    axes then = {.x = history_at(estimate->forward, filter->depth, age),
-                 .z = history_at(estimate->up, filter->depth, age)};
-    then.y = cross(then.z, then.x);
+    const axes then = axes_at(estimate->forward, estimate->up, filter->depth, age);
     const vec3 ray = to_world(&then, position);
     const real range2 = dot(ray, ray);
     const real floor_m2 = splat(0.003f * 0.003f); // for the travel, and the mounting

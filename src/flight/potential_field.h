@@ -17,6 +17,12 @@ typedef struct field_scales {
     vec3 attraction, repulsion;
 } field_scales;
 
+// The gains that are in use, in 1/s.
+AD_INLINE field_scales scaled_gains(const ad_field_gains *gains, field_scales scales) {
+    return (field_scales){per_axis(scales.attraction, vec3_splat(gains->attraction_per_s)),
+                          per_axis(scales.repulsion, vec3_splat(gains->repulsion_per_s))};
+}
+
 // Drogue minus UAV: the paper's six-element state.
 typedef struct docking_error {
     vec3 position, velocity;

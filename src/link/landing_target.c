@@ -18,9 +18,7 @@ void ad_send_landing_target(const ad_target_history *history, const ad_telemetry
     }
     const vec3 from_centre = sub(sighting->position, (vec3){0, 0, filter->camera_below_m});
     const vec3 in_body = swap_body_axes(from_centre);
-    axes then = {.x = history_at(history->forward, AD_HISTORY_TICKS, age),
-                 .z = history_at(history->up, AD_HISTORY_TICKS, age)};
-    then.y = cross(then.z, then.x);
+    const axes then = axes_at(history->forward, history->up, AD_HISTORY_TICKS, age);
     const vec3 absolute_place = swap_level_axes(
         add(history_at(history->position, AD_HISTORY_TICKS, age), to_world(&then, from_centre)));
     const bool is_px4 = uav->firmware == &ad_px4;

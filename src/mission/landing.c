@@ -25,10 +25,7 @@ static const ad_column starts[] = {
 
 static const ad_column metrics[] = {
     {"time_s", "time to the last touchdown", nullptr},
-    {"touchdown_error_m", "distance from the pad's centre at that moment", nullptr},
-    {"sink_mps", "fastest sink onto the deck at any touchdown", nullptr},
-    {"slide_mps", "fastest speed across the deck at any touchdown", nullptr},
-    {"tilt_rad", "largest tilt to the deck at any touchdown", nullptr},
+    AD_TOUCHDOWN_ROWS,
     {"rest_error_m", "distance from the pad's centre at the end", nullptr},
     {"go_arounds", "approaches given up", nullptr},
     {"filter_share", "share of the steps in flight at which the safety filter acted", nullptr},
@@ -39,16 +36,7 @@ static const ad_column metrics[] = {
 
 static const ad_column trace[] = {
     {"t_s", "time", nullptr},
-    {"x_m", "the UAV's centre ahead of the pad", "Position in the deck's frame (m)"},
-    {"y_m", "to the pad's left", "Position in the deck's frame (m)"},
-    {"z_m", "above the pad", "Position in the deck's frame (m)"},
-    {"vx_mps", "velocity over the deck, forward", "Velocity over the deck (m/s)"},
-    {"vy_mps", "to the left", "Velocity over the deck (m/s)"},
-    {"vz_mps", "upwards", "Velocity over the deck (m/s)"},
-    {"roll_rad", "the UAV's roll", "Tilt (rad)"},
-    {"pitch_rad", "its pitch", "Tilt (rad)"},
-    {"yaw_rad", "its heading", nullptr},
-    {"throttle", "its mean throttle", "Throttle"},
+    AD_OVER_DECK_ROWS,
     {"phase",
      "0 rendezvous, 1 align, 2 descend, 3 touch down, 4 secure, 5 go around, 6 take off, 7 stand "
      "off, 8 retreat",

@@ -15,6 +15,27 @@
 
 extern const ad_mission ad_landing_mission;
 
+// Metrics and trace columns that a rehearsal has too.
+// clang-format off
+#define AD_TOUCHDOWN_ROWS                                                                          \
+    {"touchdown_error_m", "distance from the pad's centre at that moment", nullptr},               \
+    {"sink_mps", "fastest sink onto the deck at any touchdown", nullptr},                          \
+    {"slide_mps", "fastest speed across the deck at any touchdown", nullptr},                      \
+    {"tilt_rad", "largest tilt to the deck at any touchdown", nullptr}
+
+#define AD_OVER_DECK_ROWS                                                                          \
+    {"x_m", "the UAV's centre ahead of the pad", "Position in the deck's frame (m)"},              \
+    {"y_m", "to the pad's left", "Position in the deck's frame (m)"},                              \
+    {"z_m", "above the pad", "Position in the deck's frame (m)"},                                  \
+    {"vx_mps", "velocity over the deck, forward", "Velocity over the deck (m/s)"},                 \
+    {"vy_mps", "to the left", "Velocity over the deck (m/s)"},                                     \
+    {"vz_mps", "upwards", "Velocity over the deck (m/s)"},                                         \
+    {"roll_rad", "the UAV's roll", "Tilt (rad)"},                                                  \
+    {"pitch_rad", "its pitch", "Tilt (rad)"},                                                      \
+    {"yaw_rad", "its heading", nullptr},                                                           \
+    {"throttle", "its mean throttle", "Throttle"}
+// clang-format on
+
 typedef struct ad_landing_model {
     ad_landing_settings settings;
     int32_t step_limit, block_steps, hold_steps, report_latency_steps;

@@ -1,16 +1,13 @@
 #include "mission/mission.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 4 * AD_MAX_LANES };
-
 void *ad_new_states(const ad_kernel *kernel, size_t count) {
-    const size_t size = (kernel->state_size * count + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    void *states = aligned_alloc(ALIGNMENT, size);
-    return states ? memset(states, 0, size) : nullptr;
+    return ad_new_vector_memory(kernel->state_size * count);
 }
 
 void ad_copy_lane(const ad_kernel *kernel, void *to, int to_lane, const void *from, int from_lane) {

@@ -190,9 +190,8 @@ static void trace_row(const ad_recovery_model *model, const recovery_state *stat
     const real time = time_after(flight.steps, model->step_s);
     const docking_error error = true_error(model, state, uav, model->is_ideal);
     const vec3 drogue = true_drogue(&model->realism, &state->realism).position;
-    const ad_field_gains *field = &model->guidance.field;
-    const vec3 attraction = per_axis(scales.attraction, vec3_splat(field->attraction_per_s));
-    const vec3 repulsion = per_axis(scales.repulsion, vec3_splat(field->repulsion_per_s));
+    const field_scales used = scaled_gains(&model->guidance.field, scales);
+    const vec3 attraction = used.attraction, repulsion = used.repulsion;
     const real columns[] = {
         time,
         uav->position.x,

@@ -10,10 +10,7 @@ static const float stand_drop_m = 1.5f;
 enum { TIME, ERROR, SINK, SLIDE, TILT, REST_ERROR, DISARM, TAKEOFF, DRIFT, METRICS };
 static const ad_column metrics[] = {
     {"time_s", "from the platform setting off to the last touchdown", nullptr},
-    {"touchdown_error_m", "distance from the pad's centre at that moment", nullptr},
-    {"sink_mps", "fastest sink onto the deck at any touchdown", nullptr},
-    {"slide_mps", "fastest speed across the deck at any touchdown", nullptr},
-    {"tilt_rad", "largest tilt to the deck at any touchdown", nullptr},
+    AD_TOUCHDOWN_ROWS,
     {"rest_error_m", "distance from the pad's centre once it has stood disarmed", nullptr},
     {"disarm_s", "from the last touchdown to the disarm", nullptr},
     {"takeoff_s", "from the end of its rest until it is 1 m above the deck", nullptr},
@@ -23,16 +20,7 @@ static const ad_column metrics[] = {
 
 static const ad_column trace[] = {
     {"t_s", "time since the autopilot started", nullptr},
-    {"x_m", "the UAV's centre ahead of the pad", "Position in the deck's frame (m)"},
-    {"y_m", "to the pad's left", "Position in the deck's frame (m)"},
-    {"z_m", "above the pad", "Position in the deck's frame (m)"},
-    {"vx_mps", "velocity over the deck, forward", "Velocity over the deck (m/s)"},
-    {"vy_mps", "to the left", "Velocity over the deck (m/s)"},
-    {"vz_mps", "upwards", "Velocity over the deck (m/s)"},
-    {"roll_rad", "the UAV's roll", "Tilt (rad)"},
-    {"pitch_rad", "its pitch", "Tilt (rad)"},
-    {"yaw_rad", "its heading", nullptr},
-    {"throttle", "its mean throttle", "Throttle"},
+    AD_OVER_DECK_ROWS,
     {"contact_n", "force of its feet on the deck", "Load on the platform (N)"},
     {"act", "0 leaving the stand, 1 landing, 2 taking off", "Act"},
     {},
@@ -59,7 +47,7 @@ ad_status ad_start_rehearsal(const ad_landing_model *landing, float step_s, uint
     landing_reset(&r->model, &r->world, seed, episode);
     multirotor *uav = &r->world.flyers[0].uav.craft;
     uav->body.position.z -= stand_drop_m;
-    memset(uav->rotor_speed, 0, sizeof uav->rotor_speed);
+    stop_rotors(uav);
     r->on_stand = uav->body;
     r->stand_place = add(r->world.platform_place, uav->body.position);
     r->specific_force.z = AD_GRAVITY_MPS2;

@@ -159,15 +159,12 @@ static json_t *axes_json(const ad_sweep *sweep) {
 
 // A flight on a real autopilot has no settings to show.
 static json_t *scenario_json(const ad_scenario *scenario) {
-    char *text = nullptr;
-    size_t size = 0;
-    FILE *stream = scenario->settings ? open_memstream(&text, &size) : nullptr;
-    if (!stream) {
+    char *text;
+    if (!scenario->settings ||
+        ad_scenario_text(scenario, "As flown.", nullptr, &text, &(ad_error){}) != AD_OK) {
         return nullptr;
     }
-    ad_error unused;
-    const ad_status status = ad_write_scenario(stream, scenario, "As flown.", nullptr, &unused);
-    json_t *yaml = fclose(stream) == 0 && status == AD_OK ? ad_json_text(text) : nullptr;
+    json_t *yaml = ad_json_text(text);
     free(text);
     return yaml;
 }
