@@ -1,9 +1,7 @@
 #include "cli/command.h"
 
-#include "campaign/choices.h"
 #include "core/image.h"
 #include "core/number.h"
-#include "learn/policy_range.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -148,49 +146,5 @@ ad_status parse_size_option(const char *text, int *across, int *down, ad_error *
     }
     *across = (int)sides[0];
     *down = (int)sides[1];
-    return AD_OK;
-}
-
-static ad_status take_as_one(const invocation *call, const scenario_options *options,
-                             ad_scenario *scenario, ad_error *error) {
-    scenario->seed = options->seed == NOT_GIVEN ? scenario->seed : options->seed;
-    if (scenario->sweep.count == 0) {
-        return AD_OK;
-    }
-    ad_set_error(error, "%s sweeps %s; choose one value for `%s` with --set", call->words[0],
-                 scenario->sweep.axes[0].setting.key, call->command->name);
-    ad_scenario_free(scenario);
-    return AD_BAD_INPUT;
-}
-
-ad_status read_scenario(const invocation *call, const scenario_options *options,
-                        ad_scenario *scenario, ad_error *error) {
-    AD_TRY(
-        ad_scenario_read(call->words[0], texts_of(&options->sets), (ad_texts){}, scenario, error));
-    return take_as_one(call, options, scenario, error);
-}
-
-ad_status load_scenario(const invocation *call, const scenario_options *options,
-                        ad_scenario *scenario, ad_error *error) {
-    AD_TRY(ad_scenario_load(call->words[0], texts_of(&options->sets), scenario, error));
-    return take_as_one(call, options, scenario, error);
-}
-
-void note_ignored(const ad_scenario *scenario) {
-    for (size_t i = 0; i < scenario->origins.count; i++) {
-        const ad_origin *origin = &scenario->origins.items[i];
-        const ad_phrase why = ad_why_ignored(scenario, origin);
-        if (*why.text) {
-            fprintf(stderr, "aerodock: %s: %s\n", origin->place.text, why.text);
-        }
-    }
-}
-
-ad_status note_retraining(const ad_scenario *scenario, ad_error *error) {
-    ad_phrase why;
-    AD_TRY(ad_why_retrain(scenario, &why, error));
-    if (*why.text) {
-        fprintf(stderr, "aerodock: %s\n", why.text);
-    }
     return AD_OK;
 }

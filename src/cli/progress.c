@@ -2,7 +2,6 @@
 
 #include <omp.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -61,18 +60,4 @@ ad_progress start_progress(void) {
 void end_progress(void) {
     fputs(shown.has_bar ? "\r\033[K" : "", stderr);
     shown.has_bar = false;
-}
-
-void note_kept(const char *kept) {
-    if (*kept) {
-        fprintf(stderr, "aerodock: kept what was there as %s (--force replaces it)\n", kept);
-    }
-}
-
-void print_notes(const ad_notes *notes) {
-    for (const char *line = notes->text; *line; line += strspn(line, "\n")) {
-        const int length = (int)strcspn(line, "\n");
-        fprintf(stderr, "aerodock: %.*s\n", length, line);
-        line += length;
-    }
 }

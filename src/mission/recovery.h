@@ -31,6 +31,10 @@ typedef struct ad_recovery_model {
     bool is_commanded; // by ad_recovery_trainer.command(), in place of any law
 } ad_recovery_model;
 
+// Checks the settings against each other, and derives the model. Only PRL needs a `policy`.
+ad_status ad_prepare_recovery(const ad_recovery_settings *settings, const ad_policy *policy,
+                              ad_recovery_model *model, ad_error *error);
+
 // What a learner sees of one lane between decisions.
 typedef struct ad_recovery_observation {
     float inputs[AD_POLICY_INPUTS];
