@@ -43,6 +43,22 @@ def aerodock(tmp_path):
 
 
 @pytest.fixture
+def onboard(aerodock, tmp_path):
+    """Starts flights with the stand-in autopilot. Each is checked for a disarm in the air."""
+    stand_in = importlib.import_module("stand_in")  # only these tests need pymavlink
+    flights = []
+
+    def start(firmware, *options, **vehicle):
+        flights.append(stand_in.Flight(aerodock.program, tmp_path, firmware, *options, **vehicle))
+        return flights[-1]
+
+    yield start
+    for flight in flights:
+        flight.close()
+        assert flight.disarms_in_air == 0
+
+
+@pytest.fixture
 def test_data():
     if not os.environ.get("AERODOCK_TEST_DATA"):
         pytest.skip("AERODOCK_TEST_DATA does not name a folder of outside test files")

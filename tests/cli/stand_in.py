@@ -27,7 +27,10 @@ HOVER_THRUST = 0.4
 SIGNING_EPOCH_S = 1420070400
 FEED_RECORD = struct.Struct("<4sIqqHH5f")
 FEED_TIME, FEED_FRAME, FEED_SIGHTING, FEED_NO_PAD = range(4)
+SETPOINT = "SET_POSITION_TARGET_LOCAL_NED"
+DISARM = mavlink.MAV_CMD_COMPONENT_ARM_DISARM
 
+FIRMWARES = ["px4", "ardupilot"]
 MODES = {
     "px4": {"ours": 6 << 16, "sticks": 3 << 16, "hold": 4 << 16 | 3 << 24},
     "ardupilot": {"ours": 4, "sticks": 5, "hold": 17},
