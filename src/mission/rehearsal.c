@@ -120,7 +120,7 @@ static void judge_descent(ad_rehearsal *r) {
 
 static void judge_takeoff(ad_rehearsal *r) {
     const float clear_m = 1, aloft_for_s = 4, patience_s = 60;
-    const vec3 at = r->world.flyers[0].view.position;
+    const vec3 at = from_pad(&r->model, &r->world.flyers[0].view, 0);
     const bool is_aloft = at.z - r->model.deck.leg_m > clear_m;
     if (is_aloft && isnan(r->result.metrics[TAKEOFF])) {
         r->result.metrics[TAKEOFF] = r->in_act_s;
@@ -219,7 +219,7 @@ void ad_trace_rehearsal(const ad_rehearsal *rehearsal, float row[AD_MAX_TRACE_CO
     const ad_landing_model *model = &rehearsal->model;
     const flyer *one = &rehearsal->world.flyers[0];
     const rigid_body *uav = &one->uav.craft.body;
-    ad_store_vec3(row + 1, one->view.position);
+    ad_store_vec3(row + 1, from_pad(model, &one->view, 0));
     ad_store_vec3(row + 4, velocity_over_deck(&model->deck, &one->view,
                                               &rehearsal->world.platform.craft.body, uav));
     ad_store_vec3(row + 7, euler_angles(uav->attitude));
