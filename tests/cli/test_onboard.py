@@ -8,15 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from pymavlink import mavutil
-from stand_in import (
-    DISARM,
-    FEED_FRAME,
-    FEED_RECORD,
-    FIRMWARES,
-    LEG_M,
-    SETPOINT,
-    mavlink,
-)
+from stand_in import DISARM, FEED_FRAME, FEED_RECORD, FIRMWARES, LEG_M, SETPOINT, mavlink
 
 
 @pytest.mark.parametrize("firmware", FIRMWARES)

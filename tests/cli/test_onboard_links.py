@@ -17,11 +17,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pymavlink import mavutil
-from stand_in import (
-    FIRMWARES,
-    Speaker,
-    StandIn,
-)
+from stand_in import FIRMWARES, Speaker, StandIn, mavlink
 
 
 def test_foreign_ids_are_ignored(onboard):

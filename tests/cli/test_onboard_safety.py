@@ -5,13 +5,7 @@ import signal
 
 import numpy as np
 import pytest
-from stand_in import (
-    DISARM,
-    FACTORY_PARAMETERS,
-    FIRMWARES,
-    SETPOINT,
-    mavlink,
-)
+from stand_in import DISARM, FACTORY_PARAMETERS, FIRMWARES, SETPOINT, mavlink
 
 
 @pytest.mark.parametrize("firmware", FIRMWARES)
