@@ -16,7 +16,7 @@ static ad_status fill_replay(ad_sac *sac, ad_error *error) {
         for (size_t i = 0; i < sizeof x / sizeof *x; i++) {
             x[i] = 2 * drand48() - 1;
         }
-        AD_TRY(ad_sac_remember(sac, &(ad_transitions){1, x, x + 6, x + 8, x + 9, &(bool){false}},
+        AD_TRY(ad_sac_remember(sac, &(ad_experience){1, x, x + 6, x + 8, x + 9, &(bool){false}},
                                error));
     }
     return AD_OK;

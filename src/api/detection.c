@@ -75,10 +75,10 @@ static ad_seen_pad describe(const ad_pad_detector *detector, const ad_found_pad 
         .box_px = {box.left, box.top, box.width, box.height},
         .centre_px = {pose->centre_px[0], pose->centre_px[1]},
         .heading_rad = pose->oriented ? pose->heading_rad : NAN,
+        .bearing_rad = {NAN, NAN},
     };
-    for (int i = 0; i < 2; i++) {
-        seen.bearing_rad[i] =
-            detector->calibrated ? atan2f(pose->position_m[i], pose->position_m[2]) : NAN;
+    if (detector->calibrated) {
+        ad_find_bearing(pose, seen.bearing_rad);
     }
     for (int i = 0; i < 3; i++) {
         seen.position_m[i] = placed ? pose->position_m[i] : NAN;

@@ -16,7 +16,7 @@ static ad_status fit_to_field(ad_recovery_settings *settings, ad_flow_field *fie
     ad_hazard hazard;
     AD_TRY(ad_compute_hazard(&study->air, &study->rule, study->threads, &hazard, error));
     ad_give_boundary(settings, &hazard.boundary);
-    const ad_field_box *extent = study->index.boxes;
+    const ad_flow_box *extent = study->index.boxes;
     const ad_vortex_pair pair = study->air.measured.pair;
     study->unsafe_area_m2 = ad_region_area(&hazard.unsafe, extent->low[0], extent->high[0]);
     study->model_error_mps = ad_model_error(&wake, &study->index, 0.25f * wake.airframe.span_m);
@@ -56,7 +56,7 @@ ad_status ad_study_hazard(ad_scenario *scenario, ad_flow_field *field, int threa
     study->model = study->scenario.model;
     AD_TRY(ad_recovery_boundary(study->settings, &study->boundary, error));
     if (field) {
-        const ad_field_box *extent = study->index.boxes;
+        const ad_flow_box *extent = study->index.boxes;
         ad_hazard_outline outline;
         ad_cut_outline(&study->model->hazard, extent->low[0], extent->high[0], &outline);
         study->boundary_area_m2 = ad_outline_area(&outline);

@@ -12,15 +12,9 @@ static json_t *numbers_json(const float *values, int count) {
     return list;
 }
 
-// To the right of the camera's axis, and below it.
-static void find_bearing(const ad_pad_pose *pose, float bearing_rad[2]) {
-    bearing_rad[0] = atan2f(pose->position_m[0], pose->position_m[2]);
-    bearing_rad[1] = atan2f(pose->position_m[1], pose->position_m[2]);
-}
-
 static void add_pose(const detection_facts *facts, const ad_pad_pose *pose, json_t *to) {
     float bearing_rad[2];
-    find_bearing(pose, bearing_rad);
+    ad_find_bearing(pose, bearing_rad);
     json_object_set_new(to, "bearing_rad", numbers_json(bearing_rad, 2));
     if (facts->sized) {
         const float (*c)[3] = pose->covariance_m2;
@@ -78,7 +72,7 @@ void print_detections(const detection_facts *facts, const char *source, ad_found
                    pose->position_m[2]);
         } else if (facts->calibrated) {
             float bearing_rad[2];
-            find_bearing(pose, bearing_rad);
+            ad_find_bearing(pose, bearing_rad);
             printf(", bearing (%.2f, %.2f) deg", bearing_rad[0] / AD_RAD_PER_DEG,
                    bearing_rad[1] / AD_RAD_PER_DEG);
         }

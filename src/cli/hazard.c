@@ -60,7 +60,7 @@ static void warn_of_doubts(const ad_hazard_study *study) {
 
 static void print_field(const ad_hazard_study *study) {
     const ad_flow_field *field = study->field;
-    const ad_field_box *extent = study->index.boxes;
+    const ad_flow_box *extent = study->index.boxes;
     printf("field     %zu points%s, %zu without a velocity; x from %.4g to %.4g m\n", field->count,
            field->mirrored ? " (a half model, mirrored)" : "", field->unknown_count, extent->low[0],
            extent->high[0]);

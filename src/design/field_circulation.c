@@ -61,7 +61,7 @@ static bool has_middle(const ad_field_index *index, section cut, float z_m, floa
 // Starts as wide as the field, and draws in where scattered points leave its edge ragged.
 static bool measure_section(const ad_field_index *index, float span_m, float x_m,
                             ad_measured_pair *measured) {
-    const ad_field_box *box = index->boxes;
+    const ad_flow_box *box = index->boxes;
     const float half_width_m = lesser(1.25f * span_m, lesser(box->high[1], -box->low[1]));
     for (int size = 0; size < SIZES; size++) {
         const float share = 0.99f - 0.09f * (float)size;

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-static ad_field_box box_around(const ad_flow_point *points, size_t count) {
-    ad_field_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+static ad_flow_box box_around(const ad_flow_point *points, size_t count) {
+    ad_flow_box box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 3; axis++) {
             box.low[axis] = lesser(box.low[axis], points[i].position_m[axis]);
@@ -46,8 +46,8 @@ static void split_at_median(ad_flow_point *points, size_t count, int axis) {
     }
 }
 
-static void build(ad_flow_point *points, ad_field_box *boxes, ad_field_node at) {
-    const ad_field_box box = boxes[at.number] = box_around(points + at.first, at.count);
+static void build(ad_flow_point *points, ad_flow_box *boxes, ad_field_node at) {
+    const ad_flow_box box = boxes[at.number] = box_around(points + at.first, at.count);
     if (at.count <= AD_LEAF_SIZE) {
         return;
     }
@@ -68,7 +68,7 @@ ad_status ad_index_field(ad_flow_field *field, ad_field_index *index, ad_error *
         leaves *= 2;
     }
     *index =
-        (ad_field_index){field->points, field->count, malloc(2 * leaves * sizeof(ad_field_box))};
+        (ad_field_index){field->points, field->count, malloc(2 * leaves * sizeof(ad_flow_box))};
     if (!index->boxes) {
         return AD_OUT_OF_MEMORY(error);
     }

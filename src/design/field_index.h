@@ -5,15 +5,11 @@
 #include "aerodock/status.h"
 #include "design/flow_field.h"
 
-typedef struct ad_field_box {
-    float low[3], high[3];
-} ad_field_box;
-
 // A k-d tree. Node n halves its range of points between nodes 2n + 1 and 2n + 2.
 typedef struct ad_field_index {
     const ad_flow_point *points;
     size_t count;
-    ad_field_box *boxes; // the first is the whole field's; release with free()
+    ad_flow_box *boxes; // the first is the whole field's; release with free()
 } ad_field_index;
 
 // Reorders the field's points, which must outlive the index.

@@ -71,7 +71,7 @@ static void visit(search *s, ad_field_node node) {
         }
         return;
     }
-    const ad_field_box *boxes = &s->index->boxes[ad_child_node(node, 0).number];
+    const ad_flow_box *boxes = &s->index->boxes[ad_child_node(node, 0).number];
     const approach to[2] = {approach_to(s, boxes[0].low, boxes[0].high),
                             approach_to(s, boxes[1].low, boxes[1].high)};
     const int nearer = lane_of(to[1].squared, AD_LANES / 2) < lane_of(to[0].squared, AD_LANES / 2);

@@ -21,6 +21,10 @@ typedef struct ad_flow_field {
     float tilt_deg;       // between the source's freestream and its nearest axis; turned away
 } ad_flow_field;
 
+typedef struct ad_flow_box {
+    float low[3], high[3];
+} ad_flow_box;
+
 // False where the source had no velocity. Such a point is not safe air.
 static inline bool ad_flow_is_known(const ad_flow_point *point) {
     return !isnan(point->velocity_mps[0]);

@@ -5,10 +5,6 @@
 #include "aerodock/status.h"
 #include "design/flow_field.h"
 
-typedef struct ad_flow_box {
-    float low[3], high[3];
-} ad_flow_box;
-
 // Around the points whose velocity is known.
 ad_flow_box ad_flow_bounds(const ad_flow_field *field);
 

@@ -102,7 +102,7 @@ static void renew(ad_flights *flights, const group *own, size_t first, void *sta
 static void act(const ad_flights *flights, size_t first, void *state, const float *actions) {
     const ad_task *task = flights->task;
     const size_t given = flights_in(flights, first) * task->action_count;
-    float rows[AD_MAX_TASK_LANES * AD_MAX_ACTIONS];
+    float rows[AD_MAX_LANES * AD_MAX_ACTIONS];
     actions += first * task->action_count;
 #pragma omp simd
     for (size_t i = 0; i < given; i++) {
@@ -136,7 +136,7 @@ static void report(ad_flights *flights, group *own, size_t first, void *state, b
     const ad_task *task = flights->task;
     const size_t count = flights_in(flights, first);
     float *observations = &flights->to.observations[first * task->observation_count];
-    float rows[AD_MAX_TASK_LANES * AD_MAX_OBSERVATIONS];
+    float rows[AD_MAX_LANES * AD_MAX_OBSERVATIONS];
     ad_lane_reports lanes;
     lanes.observations = count == flights->lanes ? observations : rows;
     task->kernel.report(task->context, state, first, &lanes);

@@ -75,7 +75,7 @@ static float reward_for(const recovery_task *task, const ad_recovery_observation
 
 static void report(void *context, void *state, size_t first, ad_lane_reports *lanes) {
     recovery_task *task = context;
-    ad_recovery_observation now[AD_MAX_TASK_LANES];
+    ad_recovery_observation now[AD_MAX_LANES];
     task->trainer->observe(&task->model, state, now);
     for (int lane = 0; lane < task->lanes; lane++) {
         fill_row(task, &now[lane], &lanes->observations[lane * OBSERVATION_COUNT]);
@@ -128,7 +128,7 @@ ad_status ad_make_recovery_task(const void *any_settings, const void *any_model,
                        "truth, leave `sensor` and `faults` at their defaults");
     }
     recovery_task *own =
-        calloc(1, sizeof *own + (options->flights + AD_MAX_TASK_LANES) * sizeof *own->last);
+        calloc(1, sizeof *own + (options->flights + AD_MAX_LANES) * sizeof *own->last);
     if (!own) {
         return AD_OUT_OF_MEMORY(error);
     }

@@ -7,7 +7,7 @@
 #include "math/lanes.h"
 #include "mission/mission.h"
 
-enum { AD_MAX_TASK_LANES = 16, AD_MAX_ACTIONS = 12, AD_MAX_OBSERVATIONS = 32 };
+enum { AD_MAX_ACTIONS = 12, AD_MAX_OBSERVATIONS = 32 };
 
 #define AD_OBSERVATION_LIMIT 100.0f
 
@@ -19,8 +19,8 @@ AD_INLINE real bounded_observation(real value) {
 // Rows for the lanes of one state.
 typedef struct ad_lane_reports {
     float *observations;
-    float rewards[AD_MAX_TASK_LANES]; // since the last report
-    int32_t outcomes[AD_MAX_TASK_LANES];
+    float rewards[AD_MAX_LANES]; // since the last report
+    int32_t outcomes[AD_MAX_LANES];
 } ad_lane_reports;
 
 typedef struct ad_task_kernel {

@@ -1,5 +1,6 @@
 #include "learn/detector_training.h"
 
+#include "core/memory.h"
 #include "learn/detector_loss.h"
 #include "learn/detector_mosaic.h"
 #include "learn/render_pool.h"
@@ -179,10 +180,11 @@ static ad_status equip_worker(worker *w, const ad_detector_model *model, ad_erro
 
 static ad_status train(trainer *t, ad_error *error) {
     const size_t bytes = t->model->architecture.parameter_count * sizeof(float);
-    t->adam = (ad_adam){t->model->parameters, ad_new_aligned(bytes), ad_new_aligned(bytes)};
+    t->adam =
+        (ad_adam){t->model->parameters, ad_new_vector_memory(bytes), ad_new_vector_memory(bytes)};
     bool enough = t->adam.mean && t->adam.mean_square;
     for (int shard = 0; shard < SHARDS; shard++) {
-        t->gradients[shard] = ad_new_aligned(bytes);
+        t->gradients[shard] = ad_new_vector_memory(bytes);
         enough = enough && t->gradients[shard];
     }
     AD_TRY(enough ? ad_crew_create(t->worker_count, &t->crew, error) : AD_OUT_OF_MEMORY(error));

@@ -1,6 +1,7 @@
 #include "learn/recovery_checkpoint.h"
 
 #include "core/error.h"
+#include "core/text_stream.h"
 #include "files/file.h"
 #include "files/scenario_writer.h"
 #include "files/tensor_file.h"
@@ -29,17 +30,22 @@ static void write_settings(FILE *stream, const ad_setting *group, const void *se
     }
 }
 
-char *ad_training_origin(const ad_recovery_settings *settings, uint64_t seed) {
-    char *text = nullptr;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (stream) {
-        const ad_setting root = ad_root_setting(ad_recovery_params);
-        fprintf(stream, "seed: %" PRIu64 "\n", seed);
-        write_settings(stream, &root, settings);
-        fclose(stream);
+ad_status ad_training_origin(const ad_recovery_settings *settings, uint64_t seed, char **text,
+                             ad_error *error) {
+    ad_text_stream memory;
+    AD_TRY(ad_open_text(&memory, error));
+    const ad_setting root = ad_root_setting(ad_recovery_params);
+    fprintf(memory.stream, "seed: %" PRIu64 "\n", seed);
+    write_settings(memory.stream, &root, settings);
+    return ad_close_text(&memory, AD_OK, text, error);
+}
+
+static bool has_line(const char *text, const char *line, size_t length) {
+    while (*text && strncmp(text, line, length) != 0) {
+        text += strcspn(text, "\n");
+        text += *text != '\0';
     }
-    return text;
+    return *text != '\0';
 }
 
 // Settings that the checkpoint does not mention are ones that a later version has added.
@@ -47,7 +53,7 @@ static ad_status check_origin(const char *saved, const char *current, ad_error *
     for (const char *line = saved; *line;) {
         const size_t length = strcspn(line, "\n");
         const size_t with_end = length + (line[length] != '\0');
-        if (!memmem(current, strlen(current), line, with_end)) {
+        if (!has_line(current, line, with_end)) {
             return AD_FAIL(error, AD_BAD_INPUT, "it is of a run with `%.*s`", (int)length, line);
         }
         line += with_end;
@@ -125,7 +131,7 @@ ad_status ad_load_checkpoint(ad_training *training, const char *origin, const ch
         ad_safetensors_free(&file);
     }
     free(bytes.data);
-    return status == AD_OK ? AD_OK : AD_FAIL(error, status, "%s: %s", path, error->message);
+    return ad_in_file(path, status, error);
 }
 
 static void write_point(FILE *stream, const ad_curve_point *point) {

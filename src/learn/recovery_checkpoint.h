@@ -4,9 +4,10 @@
 
 #include "learn/recovery_training.h"
 
-// The seed and every setting that training depends on, one "key: value" to a line. nullptr without
-// memory; release with free().
-char *ad_training_origin(const ad_recovery_settings *settings, uint64_t seed);
+// The seed and every setting that training depends on, one "key: value" to a line. Release it with
+// free().
+ad_status ad_training_origin(const ad_recovery_settings *settings, uint64_t seed, char **text,
+                             ad_error *error);
 
 // Saves everything that the next round depends on: networks, optimisers, replay and flights.
 ad_status ad_save_checkpoint(const ad_training *training, const char *origin, const char *path,

@@ -1,5 +1,6 @@
 #include "learn/recovery_job.h"
 
+#include "campaign/campaign.h"
 #include "files/file.h"
 #include "files/policy_file.h"
 #include "learn/recovery_checkpoint.h"
@@ -29,7 +30,7 @@ ad_status ad_name_training_paths(const char *policy, ad_training_paths *paths, a
 
 static ad_status start_afresh(training_run *run, ad_error *error) {
     const ad_training_job *job = run->job;
-    const int threads = job->threads ? job->threads : omp_get_max_threads();
+    const int threads = ad_thread_count(job->threads);
     ad_training_destroy(run->training);
     run->training = nullptr;
     return ad_training_create(job->settings, job->seed, threads, &run->training, error);
@@ -122,8 +123,9 @@ ad_status ad_train_policy(const ad_training_job *job, ad_training_outcome *outco
                           ad_error *error) {
     *outcome = (ad_training_outcome){};
     AD_TRY(ad_check_writable(job->paths.policy, error));
-    training_run run = {.job = job, .origin = ad_training_origin(job->settings, job->seed)};
-    const ad_status status = run.origin ? run_job(&run, outcome, error) : AD_OUT_OF_MEMORY(error);
+    training_run run = {.job = job};
+    AD_TRY(ad_training_origin(job->settings, job->seed, &run.origin, error));
+    const ad_status status = run_job(&run, outcome, error);
     ad_training_destroy(run.training);
     free(run.origin);
     return status;

@@ -86,12 +86,12 @@ static ad_status remember(ad_training *training, const ad_recovery_model *model,
     tally->reward += reward;
     tally->ended += after->outcome != AD_FLYING;
     tally->docked += after->outcome == AD_SUCCESS;
-    const ad_transitions step = {.count = 1,
-                                 .observations = before->inputs,
-                                 .actions = actions,
-                                 .rewards = &reward,
-                                 .next_observations = after->inputs,
-                                 .terminal = &terminal};
+    const ad_experience step = {.count = 1,
+                                .observations = before->inputs,
+                                .actions = actions,
+                                .rewards = &reward,
+                                .next_observations = after->inputs,
+                                .terminal = &terminal};
     return ad_sac_remember(training->sac, &step, error);
 }
 

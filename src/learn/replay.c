@@ -36,7 +36,7 @@ static ad_status check_finite(const float *values, size_t count, const char *wha
     return AD_OK;
 }
 
-ad_status ad_replay_add(ad_replay *replay, const ad_transitions *steps, ad_error *error) {
+ad_status ad_replay_add(ad_replay *replay, const ad_experience *steps, ad_error *error) {
     const size_t observations = replay->observations;
     const size_t actions = replay->actions;
     const size_t observed = steps->count * observations;

@@ -8,12 +8,12 @@
 #include <stdint.h>
 
 // `count` steps of experience; each array is [step][feature].
-typedef struct ad_transitions {
+typedef struct ad_experience {
     size_t count;
     const float *observations, *actions, *rewards, *next_observations;
     // Whether nothing follows the step. A time limit is not terminal: the state still has a value.
     const bool *terminal;
-} ad_transitions;
+} ad_experience;
 
 // Each row holds reward, continues (0 if terminal, else 1), observation, action and next
 // observation. The row of a transition is its number modulo the capacity.
@@ -32,7 +32,7 @@ void ad_replay_free(ad_replay *replay);
 size_t ad_replay_size(const ad_replay *replay);
 
 // Adds all of the steps or, if one holds a number that is not finite, none.
-ad_status ad_replay_add(ad_replay *replay, const ad_transitions *steps, ad_error *error);
+ad_status ad_replay_add(ad_replay *replay, const ad_experience *steps, ad_error *error);
 
 // Fills `batch`, [width][count], with the rows that `count` words of random bits select.
 void ad_replay_sample(const ad_replay *replay, const uint32_t *bits, int count, float *batch);

@@ -232,6 +232,6 @@ uint64_t ad_sac_update_count(const ad_sac *sac) {
     return sac->counters.updates;
 }
 
-ad_status ad_sac_remember(ad_sac *sac, const ad_transitions *steps, ad_error *error) {
+ad_status ad_sac_remember(ad_sac *sac, const ad_experience *steps, ad_error *error) {
     return ad_replay_add(&sac->replay, steps, error);
 }

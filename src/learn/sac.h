@@ -59,7 +59,7 @@ void ad_sac_act(ad_sac *sac, const float *observations, size_t count, bool explo
 void ad_sac_value(ad_sac *sac, const float *observations, const float *actions, size_t count,
                   float *values);
 
-ad_status ad_sac_remember(ad_sac *sac, const ad_transitions *steps, ad_error *error);
+ad_status ad_sac_remember(ad_sac *sac, const ad_experience *steps, ad_error *error);
 
 // One step of both critics, their targets, the actor and the temperature, with every learning
 // rate multiplied by `rate_scale`. Fails if nothing is remembered yet or a loss is not finite.

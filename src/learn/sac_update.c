@@ -142,8 +142,7 @@ static ad_mlp_slice train(const ad_sac *sac, ad_sac_learner *learner, float rate
     return slice;
 }
 
-static void train_critics(void *agent, int number, int worker) {
-    (void)worker; // needs no scratch space
+static void train_critics(void *agent, int number, [[maybe_unused]] int worker) {
     ad_sac *sac = agent;
     const float tau = sac->settings.tau;
     for (int i = 0; i < 2; i++) {
@@ -153,8 +152,7 @@ static void train_critics(void *agent, int number, int worker) {
     }
 }
 
-static void train_actor(void *agent, int number, int worker) {
-    (void)worker;
+static void train_actor(void *agent, int number, [[maybe_unused]] int worker) {
     ad_sac *sac = agent;
     train(sac, &sac->actor, sac->settings.actor_rate, number);
 }

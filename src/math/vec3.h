@@ -16,6 +16,13 @@ AD_INLINE vec3 vec3_splat(const float v[3]) {
     return (vec3){splat(v[0]), splat(v[1]), splat(v[2])};
 }
 
+// Of the first lane.
+static inline void ad_store_vec3(float to[3], vec3 v) {
+    to[0] = lane_of(v.x, 0);
+    to[1] = lane_of(v.y, 0);
+    to[2] = lane_of(v.z, 0);
+}
+
 AD_INLINE vec3 add(vec3 a, vec3 b) {
     return (vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }

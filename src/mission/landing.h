@@ -10,8 +10,8 @@
 #include "mission/piloted.h"
 #include "world/deck_breach.h"
 #include "world/delay_line.h"
-#include "world/dropouts.h"
 #include "world/pad_camera.h"
+#include "world/spells.h"
 
 extern const ad_mission ad_landing_mission;
 
@@ -52,7 +52,7 @@ typedef struct ad_landing_model {
     ad_pad_camera camera;
     ad_delay_line frames, reports;
     // The faults
-    ad_dropouts frame_loss, report_loss;
+    ad_spells frame_loss, report_loss;
     int32_t frame_delay_steps, report_delay_steps; // at most
     float mount_sin, mount_cos;
     ad_assets assets;

@@ -200,10 +200,10 @@ static void prepare_faults(const ad_landing_settings *settings, ad_landing_model
     const turn mount = turn_of(faults->camera_turn_deg * AD_RAD_PER_DEG);
     model->mount_sin = mount.sin;
     model->mount_cos = mount.cos;
-    model->frame_loss = ad_dropouts_of(faults->frame_loss,
-                                       faults->burst_s * fminf(most_hz, settings->camera.rate_hz));
-    model->report_loss = ad_dropouts_of(
-        faults->report_loss, faults->burst_s * fminf(most_hz, settings->sensors.report_rate_hz));
+    model->frame_loss = ad_spells_of(faults->frame_loss,
+                                     faults->burst_s * fminf(most_hz, settings->camera.rate_hz), 1);
+    model->report_loss = ad_spells_of(
+        faults->report_loss, faults->burst_s * fminf(most_hz, settings->sensors.report_rate_hz), 1);
     model->frame_delay_steps =
         (int32_t)roundf((faults->frame_delay_s + faults->frame_delay_spread_s) * most_hz);
     model->report_delay_steps = (int32_t)roundf(faults->report_delay_s * most_hz);

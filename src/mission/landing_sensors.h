@@ -115,8 +115,7 @@ AD_INLINE void expose_frame(const ad_landing_model *model, landing_state *state,
     if (model->frame_delay_steps > 0 || model->settings.faults.corrupt_share > 0) {
         spoil_frame(model, state, index, &frame);
     }
-    one->losing_frames =
-        next_dropout(&model->frame_loss, one->losing_frames, exposing, draws.second);
+    one->losing_frames = spell_after(model->frame_loss, one->losing_frames, exposing, draws.second);
     const mask lost = one->losing_frames | in_outage(model, one, model->settings.faults.blind_s);
     send_message(&model->frames, &one->frames, exposing & seen.valid & none_of(lost), frame);
 }
@@ -149,7 +148,7 @@ AD_INLINE void send_report(const ad_landing_model *model, landing_state *state, 
         corrupt_message(faults->corrupt_share, draws.second, &report);
     }
     one->losing_reports =
-        next_dropout(&model->report_loss, one->losing_reports, sending, draws.first);
+        spell_after(model->report_loss, one->losing_reports, sending, draws.first);
     const mask lost = one->losing_reports | in_outage(model, one, faults->link_outage_s);
     send_message(&model->reports, &one->reports, sending & none_of(lost), report);
 }

@@ -1,6 +1,7 @@
 #include "nn/convolution_method.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "nn/kernels.h"
 #include "nn/onednn.h"
 
@@ -153,7 +154,7 @@ static void plan_rearranging(convolver *plan, direction way, layout liked) {
                    way == TO_WEIGHTS ? LAYOUT_OF(plain) : liked, plan->engine, options));
     make_operation(plan, &plan->passes[way].rearrange, described,
                    (const int[]){DNNL_ARG_FROM, DNNL_ARG_TO}, 2);
-    plan->passes[way].weights = ad_new_aligned(dnnl_memory_desc_get_size(liked));
+    plan->passes[way].weights = ad_new_vector_memory(dnnl_memory_desc_get_size(liked));
     STEP(plan, plan->passes[way].weights ? dnnl_success : dnnl_out_of_memory);
     dnnl_primitive_desc_destroy(described);
     dnnl_primitive_attr_destroy(options);
@@ -226,7 +227,7 @@ static ad_status create(const ad_convolution_shape *shape, void **created, ad_er
         return AD_OUT_OF_MEMORY(error);
     }
     plan->shape = *shape;
-    plan->biases = ad_new_aligned(shape->to.channels * sizeof(float));
+    plan->biases = ad_new_vector_memory(shape->to.channels * sizeof(float));
     STEP(plan, plan->biases ? dnnl_success : dnnl_out_of_memory);
     const int threads = swap_thread_count(1);
     STEP(plan, dnnl_engine_create(&plan->engine, dnnl_cpu, 0));

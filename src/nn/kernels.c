@@ -1,5 +1,6 @@
 #include "nn/kernels.h"
 
+#include "core/memory.h"
 #include "core/widths.h"
 #include "nn/kernel_table.h"
 
@@ -34,15 +35,8 @@ static const ad_kernel_table *widest(void) {
     return tables[ad_width_index(0)];
 }
 
-void *ad_new_aligned(size_t bytes) {
-    const size_t alignment = AD_COLUMN_MULTIPLE * sizeof(float);
-    const size_t size = (bytes / alignment + 1) * alignment;
-    void *memory = aligned_alloc(alignment, size);
-    return memory ? memset(memory, 0, size) : nullptr;
-}
-
 float *ad_new_floats(size_t count) {
-    return ad_new_aligned(count * sizeof(float));
+    return ad_new_vector_memory(count * sizeof(float));
 }
 
 void ad_mix_rows(const ad_row_mix *mix) {

@@ -12,7 +12,6 @@
 enum { AD_COLUMN_MULTIPLE = 16 };
 
 // Zeroed and aligned for any lanes; nullptr without memory. Use free().
-void *ad_new_aligned(size_t bytes);
 float *ad_new_floats(size_t count);
 
 // c[r] = bias + the sum over d of a(r, d) b[d], where c[r] and b[d] are rows of `columns`.

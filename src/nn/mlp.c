@@ -1,6 +1,7 @@
 #include "nn/mlp.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "math/random.h"
 #include "nn/kernels.h"
 
@@ -31,15 +32,15 @@ static ad_status plan_dense_products(ad_mlp_workspace *work, int hidden, ad_erro
     AD_TRY(ad_matmul_create(&layer, &work->layer, error));
     AD_TRY(ad_matmul_create(&weights, &work->weight_gradient, error));
     for (int i = 0; i < 2; i++) {
-        work->rooms[i] = ad_new_aligned(sizeof(uint16_t) * MAX(work->rows, hidden) * hidden);
+        work->rooms[i] = ad_new_vector_memory(sizeof(uint16_t) * MAX(work->rows, hidden) * hidden);
     }
     return work->rooms[0] && work->rooms[1] ? AD_OK : AD_OUT_OF_MEMORY(error);
 }
 
 ad_status ad_mlp_workspace_init(ad_mlp_workspace *work, int rows, int hidden,
                                 ad_precision precision, bool sparse, ad_error *error) {
-    *work = (ad_mlp_workspace){rows, precision,
-                               .first_gradient = ad_new_aligned(sizeof(float) * rows * hidden)};
+    *work = (ad_mlp_workspace){
+        rows, precision, .first_gradient = ad_new_vector_memory(sizeof(float) * rows * hidden)};
     if (!work->first_gradient) {
         return AD_OUT_OF_MEMORY(error);
     }
@@ -83,8 +84,8 @@ ad_status ad_mlp_init(ad_mlp *net, ad_mlp_shape shape, uint64_t seed, uint64_t s
     const size_t count = ad_mlp_parameter_count(shape);
     *net = (ad_mlp){
         .shape = shape,
-        .parameters = ad_new_aligned(sizeof(float) * count),
-        .w1_transposed = ad_new_aligned(sizeof(float) * shape.hidden * shape.hidden),
+        .parameters = ad_new_vector_memory(sizeof(float) * count),
+        .w1_transposed = ad_new_vector_memory(sizeof(float) * shape.hidden * shape.hidden),
     };
     if (!net->parameters || !net->w1_transposed) {
         return AD_OUT_OF_MEMORY(error);

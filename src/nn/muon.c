@@ -1,6 +1,7 @@
 #include "nn/muon.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "nn/kernels.h"
 
 #include <math.h>
@@ -22,12 +23,13 @@ ad_status ad_muon_init(ad_muon *muon, int rows, int columns, ad_error *error) {
     *muon = (ad_muon){
         .rows = rows,
         .columns = columns,
-        .momentum = ad_new_aligned(bytes),
-        .step = ad_new_aligned(2 * bytes), // the iteration goes back and forth between the halves
-        .gram_matrix = ad_new_aligned(gram_bytes),
-        .polynomial = ad_new_aligned(gram_bytes),
-        .step_room = ad_new_aligned(bytes / 2),
-        .gram_room = ad_new_aligned(gram_bytes / 2),
+        .momentum = ad_new_vector_memory(bytes),
+        .step =
+            ad_new_vector_memory(2 * bytes), // the iteration goes back and forth between the halves
+        .gram_matrix = ad_new_vector_memory(gram_bytes),
+        .polynomial = ad_new_vector_memory(gram_bytes),
+        .step_room = ad_new_vector_memory(bytes / 2),
+        .gram_room = ad_new_vector_memory(gram_bytes / 2),
     };
     if (!muon->momentum || !muon->step || !muon->gram_matrix || !muon->polynomial ||
         !muon->step_room || !muon->gram_room) {

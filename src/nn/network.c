@@ -2,6 +2,7 @@
 #include "nn/network.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "nn/kernels.h"
 
 #include <math.h>
@@ -20,7 +21,7 @@ static ad_precision best_precision(const ad_architecture *architecture) {
 }
 
 static ad_status new_buffer(ad_network *net, size_t bytes, void **buffer, ad_error *error) {
-    *buffer = net->buffers[net->buffer_count++] = ad_new_aligned(bytes);
+    *buffer = net->buffers[net->buffer_count++] = ad_new_vector_memory(bytes);
     return *buffer ? AD_OK : AD_OUT_OF_MEMORY(error);
 }
 

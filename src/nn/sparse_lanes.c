@@ -13,10 +13,9 @@ AD_INLINE void pack_row(panel_row *row, const float *b, int vectors) {
     }
 }
 
-// Adds a[d] times row d of the panel, for each bit d of `depths`.
-AD_INLINE void add_products(real *sums, int vectors, uint64_t depths, const float *a, size_t step,
-                            const panel_row *panel) {
-    (void)step; // 1 in fp32
+// Adds a[d] times row d of the panel, for each bit d of `depths`. In fp32 `step` is 1.
+AD_INLINE void add_products(real *sums, int vectors, uint64_t depths, const float *a,
+                            [[maybe_unused]] size_t step, const panel_row *panel) {
     for (; depths; depths &= depths - 1) {
         const size_t d = (unsigned)__builtin_ctzll(depths);
         const float weight = a[d];

@@ -1,6 +1,7 @@
 #include "nn/winograd.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 #include "core/widths.h"
 #include "nn/convolution_method.h"
 #include "nn/kernels.h"
@@ -43,10 +44,10 @@ static ad_status create(const ad_convolution_shape *shape, void **created, ad_er
         .tiles = tiles,
         .spread = {1, 1, run, AD_TILE_POINTS * shape->from.channels, shape->from.bf16, nullptr},
         .products = {1, 1, run, AD_TILE_POINTS * shape->to.channels, false, nullptr},
-        .biases = ad_new_aligned(shape->to.channels * sizeof(float)),
+        .biases = ad_new_vector_memory(shape->to.channels * sizeof(float)),
     };
-    plan->spread.values = ad_new_aligned(ad_map_bytes(&plan->spread));
-    plan->products.values = ad_new_aligned(ad_map_bytes(&plan->products));
+    plan->spread.values = ad_new_vector_memory(ad_map_bytes(&plan->spread));
+    plan->products.values = ad_new_vector_memory(ad_map_bytes(&plan->products));
     if (!plan->biases || !plan->spread.values || !plan->products.values) {
         return AD_OUT_OF_MEMORY(error);
     }

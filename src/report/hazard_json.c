@@ -38,7 +38,7 @@ static json_t *field_json(const ad_hazard_study *study) {
     if (!field) {
         return json_null();
     }
-    const ad_field_box *extent = study->index.boxes;
+    const ad_flow_box *extent = study->index.boxes;
     // clang-format off
     return json_pack("{s:I, s:I, s:s, s:f, s:f, s:b, s:o, s:o, s:b, s:o, s:o, s:f, s:f}",
         "points", (json_int_t)field->count,

@@ -100,3 +100,8 @@ ad_pad_pose ad_pose_of_box(ad_box box, const ad_lens *lens, float size_m) {
     const vec3 position = scale((vec3){ray.x, ray.y, 1}, size_m / greater(width, height));
     return pose_at(position, lens, 0.5f * BOX_ERROR * greater(box.width, box.height), BOX_ERROR);
 }
+
+void ad_find_bearing(const ad_pad_pose *pose, float bearing_rad[2]) {
+    bearing_rad[0] = atan2f(pose->position_m[0], pose->position_m[2]);
+    bearing_rad[1] = atan2f(pose->position_m[1], pose->position_m[2]);
+}

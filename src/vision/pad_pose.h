@@ -21,4 +21,7 @@ ad_pad_pose ad_pose_of_alignment(const ad_alignment *fit, const ad_lens *lens, f
 // For any pad, from its box alone: `size_m` is its longest extent in the image.
 ad_pad_pose ad_pose_of_box(ad_box box, const ad_lens *lens, float size_m);
 
+// To the right of the camera's axis, and below it.
+void ad_find_bearing(const ad_pad_pose *pose, float bearing_rad[2]);
+
 #endif

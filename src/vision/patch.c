@@ -1,6 +1,7 @@
 #include "vision/patch.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,11 +17,10 @@ ad_status ad_make_patch(ad_patch *patch, ad_error *error) {
                         &patch->energy,  &patch->spare};
     const size_t count = sizeof planes / sizeof *planes;
     const size_t bytes = (GUARD + count * PLANE) * sizeof(float);
-    *patch = (ad_patch){.memory = aligned_alloc(64, bytes)};
+    *patch = (ad_patch){.memory = ad_new_vector_memory(bytes)};
     if (!patch->memory) {
         return AD_OUT_OF_MEMORY(error);
     }
-    memset(patch->memory, 0, bytes);
     for (size_t i = 0; i < count; i++) {
         *planes[i] = patch->memory + GUARD + i * PLANE;
     }

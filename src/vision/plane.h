@@ -25,12 +25,6 @@ AD_INLINE vec2 map_point(const ad_homography *h, vec2 point) {
     return (vec2){homography_row(h, 0, point) * depth, homography_row(h, 1, point) * depth};
 }
 
-static inline void ad_store_vec3(float to[3], vec3 v) {
-    to[0] = lane_of(v.x, 0);
-    to[1] = lane_of(v.y, 0);
-    to[2] = lane_of(v.z, 0);
-}
-
 ad_homography ad_invert_homography(const ad_homography *h);
 
 // Applies `first` and then `second`.

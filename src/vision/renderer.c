@@ -1,6 +1,7 @@
 #include "vision/renderer.h"
 
 #include "core/error.h"
+#include "core/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,11 +35,10 @@ static ad_status fit_lens(ad_renderer *renderer, const ad_lens *lens, ad_error *
         const int width = ad_round_to_grain(lens->width + 2 * MARGIN);
         const int height = lens->height + 2 * MARGIN;
         const size_t count = (size_t)width * (height + 1); // develop() reads past a row's end
-        float *memory = aligned_alloc(64, 4 * count * sizeof *memory);
+        float *memory = ad_new_vector_memory(4 * count * sizeof *memory);
         if (!memory) {
             return AD_OUT_OF_MEMORY(error);
         }
-        memset(memory, 0, 4 * count * sizeof *memory);
         renderer->rays = (ad_rays){memory, memory + count, width, height};
         renderer->light = memory + 2 * count;
         renderer->spare = memory + 3 * count;

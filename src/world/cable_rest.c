@@ -5,10 +5,6 @@
 // The wake changes little with the cable's shape, so a few rounds settle the two together.
 enum { ROUNDS = 8, MAX_TURNS = 2000 };
 
-static void store(vec3 from, float to[3]) {
-    memcpy(to, (float[]){from.x, from.y, from.z}, 3 * sizeof *to);
-}
-
 static vec3 sample_point(const ad_cable *cable, int index) {
     const int next = index < cable->tow.link_count ? index + 1 : index;
     return scale(add(vec3_splat(cable->rest_m[index]), vec3_splat(cable->rest_m[next])), 0.5f);
@@ -24,10 +20,10 @@ static void sample_wake(const ad_wake *wake, ad_cable *cable) {
     for (int i = 0; i <= cable->tow.link_count; i++) {
         const vec3 point = sample_point(cable, i);
         ad_local_wake *local = &cable->wakes[i];
-        store(point, local->at_m);
-        store(wake_velocity(wake, point), local->velocity_mps);
-        store(wake_slope(wake, point, (vec3){0, 1, 0}, wake->core_radius_m), local->per_y);
-        store(wake_slope(wake, point, (vec3){0, 0, 1}, wake->core_radius_m), local->per_z);
+        ad_store_vec3(local->at_m, point);
+        ad_store_vec3(local->velocity_mps, wake_velocity(wake, point));
+        ad_store_vec3(local->per_y, wake_slope(wake, point, (vec3){0, 1, 0}, wake->core_radius_m));
+        ad_store_vec3(local->per_z, wake_slope(wake, point, (vec3){0, 0, 1}, wake->core_radius_m));
     }
 }
 
@@ -66,10 +62,10 @@ static void balance(ad_cable *cable, vec3 *directions) {
 
 static void lay_out(ad_cable *cable, const vec3 *directions) {
     vec3 node = vec3_splat(cable->tow.tow_point_m);
-    store(node, cable->rest_m[0]);
+    ad_store_vec3(cable->rest_m[0], node);
     for (int i = 0; i < cable->tow.link_count; i++) {
         node = add_scaled(node, directions[i], cable->link_m);
-        store(node, cable->rest_m[i + 1]);
+        ad_store_vec3(cable->rest_m[i + 1], node);
     }
 }
 

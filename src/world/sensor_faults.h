@@ -3,13 +3,9 @@
 #define AD_WORLD_SENSOR_FAULTS_H
 
 #include "world/position_sensor.h"
+#include "world/spells.h"
 
 enum { AD_SENSOR_FAULT_CHANNELS = 2 };
-
-// A spell starts and ends at random, with these chances at each fix.
-typedef struct ad_spells {
-    float start_chance, end_chance;
-} ad_spells;
 
 typedef struct ad_sensor_faults {
     ad_spells dropouts, jumps;
@@ -22,18 +18,6 @@ typedef struct sensor_faults {
     vec3 jump;
 } sensor_faults;
 
-// Spells that last `mean_s` on average, and take up `share` of the time.
-static inline ad_spells ad_spells_of(float share, float mean_s, float period_s) {
-    const float end_chance = period_s < mean_s ? period_s / mean_s : 1;
-    return share < 1 ? (ad_spells){end_chance * share / (1 - share), end_chance}
-                     : (ad_spells){1, 0};
-}
-
-AD_INLINE mask spell_after(ad_spells spells, mask is_on, mask has_fix, real draw) {
-    return is_on ^
-           (has_fix & (draw < pick(is_on, splat(spells.end_chance), splat(spells.start_chance))));
-}
-
 // Uniform over the sphere.
 AD_INLINE vec3 draw_on_sphere(random_key key, whole tick, uint32_t channel) {
     const real_pair draw = draw_uniforms(key, tick, channel);
@@ -45,7 +29,7 @@ AD_INLINE vec3 draw_on_sphere(random_key key, whole tick, uint32_t channel) {
 
 AD_INLINE position_fix spoil_fix(const ad_sensor_faults *model, sensor_faults *faults,
                                  position_fix fix, random_key key, whole tick, uint32_t channel) {
-    if ((model->dropouts.start_chance > 0 || model->jump_m > 0) && any(fix.is_new)) {
+    if ((model->dropouts.begin > 0 || model->jump_m > 0) && any(fix.is_new)) {
         const real_pair draw = draw_uniforms(key, tick, channel);
         faults->is_out = spell_after(model->dropouts, faults->is_out, fix.is_new, draw.first);
         const mask jumped = spell_after(model->jumps, faults->has_jumped, fix.is_new, draw.second);

@@ -63,8 +63,8 @@ static inline ad_status pendulum_train(ad_sac *sac, pendulum *p, int first, int 
         ad_sac_act(sac, before.observation, 1, true, &action);
         const float reward = pendulum_step(p, action);
         const bool terminal = false; // episodes end only by the time limit
-        const ad_transitions seen = {1,       before.observation, &action,
-                                     &reward, p->observation,     &terminal};
+        const ad_experience seen = {1,       before.observation, &action,
+                                    &reward, p->observation,     &terminal};
         AD_TRY(ad_sac_remember(sac, &seen, error));
         if (step >= PENDULUM_WARM_UP_STEPS) {
             AD_TRY(ad_sac_update(sac, 1, &(ad_sac_report){}, error));

@@ -42,7 +42,7 @@ static ad_sac_report train(ad_sac *sac, int first, int end) {
         observe(step + 1, next);
         ad_sac_act(sac, now, 1, true, action);
         const float reward = now[0] * action[0] - action[1];
-        const ad_transitions seen = {1, now, action, &reward, next, &(bool){step % 5 == 0}};
+        const ad_experience seen = {1, now, action, &reward, next, &(bool){step % 5 == 0}};
         assert_int_equal(ad_sac_remember(sac, &seen, &error), AD_OK);
         assert_int_equal(ad_sac_update(sac, 1, &report, &error), AD_OK);
     }
@@ -203,7 +203,7 @@ static double value_of_a_loop(bool terminal) {
     float action[ACTIONS];
     for (int step = 0; step < 800; step++) {
         ad_sac_act(sac, state, 1, true, action);
-        const ad_transitions seen = {1, state, action, &(float){1}, state, &terminal};
+        const ad_experience seen = {1, state, action, &(float){1}, state, &terminal};
         assert_int_equal(ad_sac_remember(sac, &seen, &error), AD_OK);
         assert_int_equal(ad_sac_update(sac, 1, &(ad_sac_report){}, &error), AD_OK);
     }
@@ -341,10 +341,10 @@ TEST(bad_settings_and_bad_experience_are_refused) {
     ad_sac *sac = create(small());
     const float x[2 * OBSERVATIONS] = {};
     const bool ends[2] = {};
-    const ad_transitions broken = {2, x, x, (float[]){0, NAN}, x, ends};
+    const ad_experience broken = {2, x, x, (float[]){0, NAN}, x, ends};
     assert_int_equal(ad_sac_remember(sac, &broken, &error), AD_BAD_INPUT);
     assert_int_equal(ad_sac_update(sac, 1, &(ad_sac_report){}, &error), AD_FAILED);
-    const ad_transitions huge = {1, x, x, &(float){1e30f}, x, ends};
+    const ad_experience huge = {1, x, x, &(float){1e30f}, x, ends};
     assert_int_equal(ad_sac_remember(sac, &huge, &error), AD_OK);
     assert_int_equal(ad_sac_update(sac, 1, &(ad_sac_report){}, &error), AD_FAILED);
     assert_non_null(strstr(error.message, "diverged"));

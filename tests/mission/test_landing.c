@@ -314,12 +314,12 @@ TEST(the_filter_finds_the_nearest_velocity_that_meets_two_bounds) {
 }
 
 TEST(dropouts_lose_their_share_in_bursts_of_their_length) {
-    const ad_dropouts chain = ad_dropouts_of(0.1f, 6);
+    const ad_spells chain = ad_spells_of(0.1f, 6, 1);
     double lost = 0, bursts = 0;
     mask dropping = false;
     for (int tick = 0; tick < 400000; tick++) {
         const mask next =
-            next_dropout(&chain, dropping, true, draw_uniforms(episode_keys(1, 0), tick, 0).first);
+            spell_after(chain, dropping, true, draw_uniforms(episode_keys(1, 0), tick, 0).first);
         bursts += next && !dropping;
         lost += next;
         dropping = next;

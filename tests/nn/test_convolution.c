@@ -1,5 +1,6 @@
 #include "check.h"
 
+#include "core/memory.h"
 #include "core/widths.h"
 #include "nn/convolution_method.h"
 #include "nn/kernels.h"
@@ -81,7 +82,7 @@ static void go_forward(const rig *r, const ad_convolution_method *method, void *
         floats[i] = maps[i];
         floats[i].bf16 = false;
         floats[i].values = r->given[i ? TO : FROM];
-        maps[i].values = ad_new_aligned(ad_map_bytes(&maps[i]));
+        maps[i].values = ad_new_vector_memory(ad_map_bytes(&maps[i]));
     }
     ad_best_map_kernels()->convert(floats[0], maps[0]);
     method->forward(plan, maps[0].values, maps[1].values);
