@@ -2,26 +2,19 @@
 #ifndef AD_LINK_PORT_H
 #define AD_LINK_PORT_H
 
-#include "aerodock/status.h"
+#include "link/link_url.h"
 
-#include <limits.h>
 #include <netinet/in.h>
-
-typedef enum ad_port_kind { AD_UDP_IN, AD_UDP_OUT, AD_TCP_IN, AD_TCP_OUT, AD_SERIAL } ad_port_kind;
 
 typedef struct ad_port {
     bool opened;
-    ad_port_kind kind;
+    ad_link_url url;
     int fd, listener; // -1 while there is none
     struct sockaddr_in address;
     struct sockaddr_in sender; // of the last datagram
-    char device[PATH_MAX];
-    int baud;
     int64_t retry_us;
 } ad_port;
 
-// Takes udp:[HOST:]PORT (or udpin:) and tcpin:[HOST:]PORT, which listen; udpout:[HOST:]PORT and
-// tcp:[HOST:]PORT, which connect; and [serial:]DEVICE[:BAUD]. HOST is loopback unless given.
 ad_status ad_open_port(const char *url, ad_port *port, ad_error *error);
 
 // Also takes a zeroed port.

@@ -1,5 +1,5 @@
 // MAVLink as the companion takes it, telemetry logs, signing keys, the simulator's feed of frames,
-// and the autopilots' motor outputs. Nothing here opens a port.
+// the autopilots' motor outputs, and links' URLs. Nothing here opens a port.
 #include "input.h"
 
 #include "core/error.h"
@@ -251,10 +251,26 @@ static ad_status read_controls(ad_error *error) {
     return read_outputs(&ad_px4, error);
 }
 
+static ad_status read_url(ad_error *error) {
+    const ad_bytes text = next_piece();
+    ad_link_url url;
+    const ad_status status = ad_parse_link_url((const char *)text.data, &url, error);
+    free(text.data);
+    REQUIRE(status != AD_OK ||
+            (url.kind == AD_SERIAL ? url.speed != B0 : url.port > 0 && *url.name));
+    return status;
+}
+
 const fuzz_reader fuzz_readers[] = {
-    {"tlog", replay_plain_log},  {"signed tlog", replay_signed_log},
-    {"landing", land},           {"take-off", take_off},
-    {"target", report_target},   {"key", read_key},
-    {"feed", read_feed},         {"servos", read_servos},
-    {"controls", read_controls}, {},
+    {"tlog", replay_plain_log},
+    {"signed tlog", replay_signed_log},
+    {"landing", land},
+    {"take-off", take_off},
+    {"target", report_target},
+    {"key", read_key},
+    {"feed", read_feed},
+    {"servos", read_servos},
+    {"controls", read_controls},
+    {"url", read_url},
+    {},
 };

@@ -232,6 +232,8 @@ def link():
     yield "feed", b"".join(records) + bytes(4)
     yield "servos", struct.pack("<HHI16H", 18458, 400, 1, *[1500] * 16)
     yield "controls", packet(93, 47, struct.pack("<QQ16fB", 1, 1, *[0.5] * 16, 128))
+    for url in ["udp:14540", "TCP://localhost:5760", "serial:/dev/ttyAMA0:57600", "/dev/ttyUSB0"]:
+        yield "url", url
 
 
 # Each target's seeds, and the sources whose quoted words make its dictionary.
@@ -240,7 +242,7 @@ TARGETS = {
     "tables": (tables, "files/table* files/*units files/parts* files/stand* files/calibration*"),
     "fields": (fields, "files/table* files/units files/flow_* files/vtk_* files/stl design/axes"),
     "weights": (weights, "files/safetensors files/darknet* files/detector* files/policy_file"),
-    "link": (link, "link/firmware"),
+    "link": (link, "link/firmware link/link_url"),
 }
 EDGES = ["nan", "inf", "-0", "1e38", "1e308", "1e-45", "2147483647", "4294967296", "&a ", "*a"]
 
