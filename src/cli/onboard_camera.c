@@ -26,7 +26,7 @@ struct onboard_camera {
     turn mounting;
     int64_t latency_us, period_us;
     timed_frame reading, finding;
-    bool has_stepped, has_threads;
+    bool has_stepped, has_searcher, has_reader;
     pthread_t reader, searcher;
     // Under the lock, which is never held for longer than a swap.
     pthread_mutex_t lock;
@@ -219,22 +219,25 @@ ad_status open_camera(const camera_options *options, const ad_landing_model *mod
     if (options->lockstep) {
         return AD_OK;
     }
-    made->has_threads = pthread_create(&made->searcher, nullptr, search_frames, made) == 0 &&
-                        pthread_create(&made->reader, nullptr, read_frames, made) == 0;
-    return made->has_threads ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot start a thread");
+    made->has_searcher = pthread_create(&made->searcher, nullptr, search_frames, made) == 0;
+    made->has_reader =
+        made->has_searcher && pthread_create(&made->reader, nullptr, read_frames, made) == 0;
+    return made->has_reader ? AD_OK : AD_FAIL(error, AD_FAILED, "cannot start a thread");
 }
 
 ad_status close_camera(onboard_camera *camera, camera_counts *counts, ad_error *error) {
     if (!camera) {
         return AD_OK;
     }
-    if (camera->has_threads) {
+    if (camera->has_searcher) {
         pthread_mutex_lock(&camera->lock);
         camera->closing = true;
         pthread_cond_signal(&camera->arrived);
         pthread_mutex_unlock(&camera->lock);
-        pthread_cancel(camera->reader);
-        pthread_join(camera->reader, nullptr);
+        if (camera->has_reader) {
+            pthread_cancel(camera->reader);
+            pthread_join(camera->reader, nullptr);
+        }
         pthread_join(camera->searcher, nullptr);
     }
     const ad_status status = camera->status;
