@@ -5,6 +5,7 @@
 #include "environment/task.h"
 #include "mission/episode.h"
 #include "mission/piloted.h"
+#include "nn/quads.h"
 
 #include <string.h>
 
@@ -79,22 +80,6 @@ AD_INLINE vec3 in_heading_axes(const piloted *uav, vec3 in_world) {
     return turn_about_z(in_world, (turn){-uav->pilot.heading.sin, uav->pilot.heading.cos});
 }
 
-// Four numbers of four lanes, from columns to rows, in eight shuffles.
-AD_INLINE void transpose_tile(const float *columns, int count, float *rows) {
-    typedef float four __attribute__((vector_size(16), aligned(4), may_alias));
-    const four a = *(const four *)columns, b = *(const four *)(columns + AD_LANES);
-    const four c = *(const four *)(columns + 2 * AD_LANES);
-    const four d = *(const four *)(columns + 3 * AD_LANES);
-    const four ab_low = __builtin_shufflevector(a, b, 0, 4, 1, 5);
-    const four ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
-    const four cd_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-    const four cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-    *(four *)rows = __builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5);
-    *(four *)(rows + count) = __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7);
-    *(four *)(rows + 2 * count) = __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5);
-    *(four *)(rows + 3 * count) = __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7);
-}
-
 // `count` is at least four.
 AD_INLINE void write_observations(real *columns, int count, float *rows) {
 #pragma GCC unroll 32
@@ -110,7 +95,8 @@ AD_INLINE void write_observations(real *columns, int count, float *rows) {
         const int i = next + 4 <= count ? next : count - 4; // the last tile may overlap
 #pragma GCC unroll 4
         for (int lane = 0; lane < AD_LANES; lane += 4) {
-            transpose_tile((const float *)&columns[i] + lane, count, &rows[lane * count + i]);
+            transpose_quads(&rows[lane * count + i], count, (const float *)&columns[i] + lane,
+                            AD_LANES);
         }
     }
 }

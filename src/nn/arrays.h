@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define UNROLLED _Pragma("GCC unroll 16")
+
 // The first `count` lanes; the others are zero.
 AD_INLINE real load_some(const float *from, size_t count) {
     real x = {};

@@ -103,8 +103,9 @@ AD_INLINE void pool_vector(size_t channel, size_t n, span rows, span columns, si
     put(to, at + channel, n, most);
 }
 
-static void max_pool(ad_map from, ad_net_window window,
-                     ad_map to){FOR_EACH_WINDOW(from, window, to, pool_vector, from, to)}
+static void max_pool(ad_map from, ad_net_window window, ad_map to) {
+    FOR_EACH_WINDOW(from, window, to, pool_vector, from, to);
+}
 
 // Of equal values, the first takes the gradient.
 AD_INLINE void unpool_vector(size_t channel, size_t n, span rows, span columns, size_t at,
@@ -122,8 +123,9 @@ AD_INLINE void unpool_vector(size_t channel, size_t n, span rows, span columns, 
 }
 
 static void max_pool_backward(ad_map from, ad_net_window window, ad_map to, ad_map to_gradient,
-                              ad_map from_gradient){
-    FOR_EACH_WINDOW(from, window, to, unpool_vector, from, to, to_gradient, from_gradient)}
+                              ad_map from_gradient) {
+    FOR_EACH_WINDOW(from, window, to, unpool_vector, from, to, to_gradient, from_gradient);
+}
 
 AD_INLINE void gather_vector(size_t channel, size_t n, span rows, span columns, size_t at,
                              ad_map large, ad_map small) {
@@ -139,7 +141,7 @@ AD_INLINE void gather_vector(size_t channel, size_t n, span rows, span columns, 
 static void upsample_backward(ad_map to_gradient, ad_map from_gradient) {
     const int factor = to_gradient.width / from_gradient.width;
     const ad_net_window window = {factor, factor, 0};
-    FOR_EACH_WINDOW(to_gradient, window, from_gradient, gather_vector, to_gradient, from_gradient)
+    FOR_EACH_WINDOW(to_gradient, window, from_gradient, gather_vector, to_gradient, from_gradient);
 }
 
 AD_INLINE void moments_block(size_t channel, size_t n, span pixels, ad_map x, float *sums,
@@ -160,7 +162,7 @@ AD_INLINE void moments_block(size_t channel, size_t n, span pixels, ad_map x, fl
 static void moments(ad_map x, float *sums, float *square_sums) {
     memset(sums, 0, x.channels * sizeof *sums);
     memset(square_sums, 0, x.channels * sizeof *square_sums);
-    FOR_EACH_BLOCK(x, moments_block, x, sums, square_sums)
+    FOR_EACH_BLOCK(x, moments_block, x, sums, square_sums);
 }
 
 typedef struct lane_activation {
@@ -190,12 +192,13 @@ AD_INLINE void activate_block(size_t channel, size_t n, span pixels, ad_map x,
     }
 }
 
-static void activate(ad_map x, ad_activation activation,
-                     ad_map y){FOR_EACH_BLOCK(x, activate_block, x, activation, y)}
+static void activate(ad_map x, ad_activation activation, ad_map y) {
+    FOR_EACH_BLOCK(x, activate_block, x, activation, y);
+}
 
-AD_INLINE
-    void gradient_block(size_t channel, size_t n, span pixels, ad_map x, ad_activation activation,
-                        ad_map gradient, float *sums, float *product_sums) {
+AD_INLINE void gradient_block(size_t channel, size_t n, span pixels, ad_map x,
+                              ad_activation activation, ad_map gradient, float *sums,
+                              float *product_sums) {
     const lane_activation a = activation_at(activation, channel, n);
     real sum = splat(0);
     real product_sum = splat(0);
@@ -216,7 +219,7 @@ static void gradient_moments(ad_map x, ad_activation activation, ad_map y_gradie
                              float *product_sums) {
     memset(sums, 0, x.channels * sizeof *sums);
     memset(product_sums, 0, x.channels * sizeof *product_sums);
-    FOR_EACH_BLOCK(x, gradient_block, x, activation, y_gradient, sums, product_sums)
+    FOR_EACH_BLOCK(x, gradient_block, x, activation, y_gradient, sums, product_sums);
 }
 
 AD_INLINE void backward_block(size_t channel, size_t n, span pixels, ad_map x,
@@ -235,7 +238,7 @@ AD_INLINE void backward_block(size_t channel, size_t n, span pixels, ad_map x,
 }
 
 static void activate_backward(ad_map x, ad_activation_slope slope, ad_map gradient) {
-    FOR_EACH_BLOCK(x, backward_block, x, slope, gradient)
+    FOR_EACH_BLOCK(x, backward_block, x, slope, gradient);
 }
 
 const ad_map_kernels AD_WIDE(ad_feature_map_kernels) = {

@@ -4,8 +4,6 @@
 
 #include "nn/arrays.h"
 
-#define UNROLLED _Pragma("GCC unroll 16")
-
 AD_INLINE real relu(real x) {
     return greater(splat(0), x);
 }

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "core/widths.h"
 #include "nn/kernel_table.h"
+#include "nn/quads.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,8 +25,7 @@ bool ad_sparse_is_faster(ad_precision precision) {
 #define SPARSE_BF16 (&ad_nn_sparse_x4) // never asked for, as ad_has_bf16() is false
 
 // The sparse mix needs a load for each multiply-add, and Arm's cores have fewer.
-bool ad_sparse_is_faster(ad_precision precision) {
-    (void)precision;
+bool ad_sparse_is_faster([[maybe_unused]] ad_precision precision) {
     return false;
 }
 #endif
@@ -50,28 +50,6 @@ void ad_dot_rows(const ad_row_dots *dots) {
 void ad_mix_sparse_rows(const ad_row_mix *mix, ad_precision precision) {
     static const ad_sparse_kernel *const kernels[] = AD_WIDTHS(ad_nn_sparse);
     (precision == AD_PRECISION_BF16 ? SPARSE_BF16 : kernels[ad_width_index(0)])->mix_rows(mix);
-}
-
-typedef float quad __attribute__((vector_size(16)));
-
-static void transpose_quads(float *to, size_t to_step, const float *from, size_t from_step) {
-    quad x[4];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) {
-        memcpy(&x[i], from + i * from_step, sizeof x[i]);
-    }
-#pragma GCC unroll 2
-    for (int round = 0; round < 2; round++) {
-        const quad a = x[0], b = x[1], c = x[2], d = x[3];
-        x[0] = __builtin_shufflevector(a, c, 0, 4, 1, 5);
-        x[1] = __builtin_shufflevector(a, c, 2, 6, 3, 7);
-        x[2] = __builtin_shufflevector(b, d, 0, 4, 1, 5);
-        x[3] = __builtin_shufflevector(b, d, 2, 6, 3, 7);
-    }
-#pragma GCC unroll 4
-    for (size_t i = 0; i < 4; i++) {
-        memcpy(to + i * to_step, &x[i], sizeof x[i]);
-    }
 }
 
 enum { TILE = 16 }; // floats in a cache line

@@ -1,5 +1,6 @@
 #include "nn/finish.h"
 #include "nn/kernel_table.h"
+#include "nn/quads.h"
 
 // A tile's sums must fit in registers: AVX-512 has 32 and the others 16.
 enum { TILE_ROWS = AD_LANES == 16 ? 4 : 6, TILE_VECTORS = AD_LANES == 16 ? 4 : 2 };
@@ -50,7 +51,6 @@ static void mix_rows(const ad_row_mix *mix) {
 // Adds halves together until one lane is left.
 AD_INLINE float sum_of_lanes(real x) {
 #if AD_LANES > 1
-    typedef float quad __attribute__((vector_size(16)));
     union {
         real all;
         quad quads[AD_LANES / 4];

@@ -102,7 +102,9 @@ static void set_weights(void *opaque, const float *weights, const float *biases)
     }
     spread_filters(weights, filters, spread);
     ad_convolution_set_weights(plan->multiply, spread, nullptr);
-    memcpy(plan->biases, biases, plan->shape.to.channels * sizeof *biases);
+    if (biases) {
+        memcpy(plan->biases, biases, plan->shape.to.channels * sizeof *biases);
+    }
     free(spread);
 }
 

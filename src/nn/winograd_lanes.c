@@ -1,8 +1,6 @@
 #include "nn/map_lanes.h"
 #include "nn/winograd.h"
 
-#define UNROLLED _Pragma("GCC unroll 16")
-
 // Where a square of pixels starts among a map's values; -1 for those outside it. The square starts
 // `margin` above and to the left of a tile's outputs.
 AD_INLINE void locate(const ad_winograd *plan, const ad_map *map, int tile, int margin,
