@@ -55,7 +55,7 @@ static ad_status take_distortion(ad_calibration_entries *entries, ad_lens *lens,
     const char *model = ad_trimmed(entries->values[AD_DISTORTION_MODEL]);
     const char *fisheye = ad_trimmed(entries->values[AD_IS_FISHEYE]);
     if ((*fisheye && strcmp(fisheye, "0") != 0 && strcasecmp(fisheye, "false") != 0) ||
-        strcasestr(entries->values[AD_CAMERA_MODEL], "fisheye")) {
+        (!*model && strcasestr(entries->values[AD_CAMERA_MODEL], "fisheye"))) {
         model = "fisheye";
     }
     if (*model && strcasecmp(model, "plumb_bob") != 0 &&

@@ -128,8 +128,9 @@ static ad_status read_field(const reader *list, int column, ad_part *part, ad_er
 
 // Whether the row has a label at most, or sums those above it.
 static bool is_no_part(const reader *list) {
-    static const char sums[] = "@(?(sub|grand)total?(s|e)|sum?(me)|gesamt|somme|allup|auw|takeoff)"
-                               "?(mass|weight|masse|gewicht)";
+    // "Take-off" alone may be a group of parts, as "Cruise" is.
+    static const char sums[] = "@(@(?(sub|grand)total?(s|e)|sum?(me)|gesamt|somme|allup|auw)"
+                               "?(mass|weight|masse|gewicht)|takeoff@(mass|weight))";
     bool has_figure = false;
     for (int i = 0; i < ad_table_column_count(list->table); i++) {
         const char *cell = text_at(list, i);

@@ -61,7 +61,7 @@ static bool may_hold(const reader *log, const ad_table_column *column, ad_quanti
         return false;
     }
     return holds_any(column->name, signs[quantity]) ||
-           (quantity == AD_SPEED && strstr(unit.text, "rpm")) ||
+           (quantity == AD_SPEED && strstr(unit.text, "rpm") && !strchr(unit.text, '/')) ||
            (quantity == AD_THRUST && strcmp(column->name, "force") == 0) ||
            (quantity == AD_THROTTLE && !strncmp(column->name, "esc", 3) &&
             strlen(column->name) < 5);
@@ -98,7 +98,8 @@ static ad_status read_cell(reader *log, candidate *from, float *cell, ad_error *
 // A maker's table often goes on with another propeller, and one fit would average them.
 static ad_status check_propeller(reader *log, int column, ad_error *error) {
     const char *text = column == AD_NO_COLUMN ? nullptr : ad_table_text(log->table, column);
-    if (!text || !*text || isnan(log->cells[log->rows * log->count])) {
+    const bool has_name = text && fnmatch("*[[:alnum:]]*", text, 0) == 0; // not a ditto mark
+    if (!has_name || isnan(log->cells[log->rows * log->count])) {
         return AD_OK;
     }
     if (*log->propeller && strncasecmp(log->propeller, text, sizeof log->propeller - 1) != 0) {

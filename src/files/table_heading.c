@@ -5,25 +5,35 @@
 #include <ctype.h>
 #include <string.h>
 
-// Outside brackets, only these count as units. Gives a number for each, whatever its spelling, and
-// 0 for another word.
+enum { UNITS_OF_A_KIND = 5 };
+
+// Outside brackets, only these count as units. A row holds those that can stand for each other.
+static const char *const units[][UNITS_OF_A_KIND] = {
+    {"m", "mm", "cm", "ft", "in"},
+    {"m/s mps", "km/h kmh", "ft/s fps", "kt knots", "mph"},
+    {"kg kgf", "g gf grams", "lb lbs lbf", "oz", "n"},
+    {"rad/s radps", "rpm", "krpm", "erpm"},
+    {"deg", "rad"},
+    {"nm"},
+    {"s"},
+    {"pa"},
+};
+
+// Its place in the table, whatever its spelling, or -1 for another word.
 static int unit_number(const char *word) {
-    // clang-format off
-    static const char *const units[] = {
-        "m", "mm", "cm", "ft", "in", "m/s mps", "km/h kmh", "ft/s fps", "kt knots", "mph",
-        "kg kgf", "g gf grams", "lb lbs lbf", "oz", "n", "nm", "rad/s radps", "rpm", "krpm", "erpm",
-        "deg", "rad", "s", "pa", nullptr};
-    // clang-format on
-    for (int i = 0; units[i]; i++) {
-        if (ad_is_among(word, units[i])) {
-            return i + 1;
+    for (int i = 0; i < (int)(sizeof units / sizeof **units); i++) {
+        const char *spellings = units[i / UNITS_OF_A_KIND][i % UNITS_OF_A_KIND];
+        if (spellings && ad_is_among(word, spellings)) {
+            return i;
         }
     }
-    return 0;
+    return -1;
 }
 
+// The ends of "Torque N-m" and "Pressure in" only look like units, so other kinds do not count.
 bool ad_units_differ(const char *first, const char *second) {
-    return unit_number(first) && unit_number(second) && unit_number(first) != unit_number(second);
+    const int a = unit_number(first), b = unit_number(second);
+    return a >= 0 && b >= 0 && a != b && a / UNITS_OF_A_KIND == b / UNITS_OF_A_KIND;
 }
 
 static int is_not_space(int c) {
@@ -80,7 +90,7 @@ ad_table_column ad_read_heading(const char *written) {
         fold(column.unit, sizeof column.unit, name_end + 1, end - 1, is_not_space);
     }
     for (const char *at = title; !name_end && at < end; at++) {
-        if (at > title && strchr("_ /-", *at) && unit_number(at + 1)) {
+        if (at > title && strchr("_ /-", *at) && unit_number(at + 1) >= 0) {
             fold(column.unit, sizeof column.unit, at + 1, end, is_not_space);
             name_end = at - title > 3 && strncasecmp(at - 3, " in ", 4) == 0 ? at - 3 : at;
         }
@@ -95,7 +105,7 @@ bool ad_read_unit_cell(const char *cell, ad_table_column *column) {
     }
     const size_t length = strlen(cell), bracket = unit_bracket(cell) == cell;
     // "(5)" is a negative number as accountants write it.
-    if (bracket ? isdigit((unsigned char)cell[1]) : !unit_number(cell)) {
+    if (bracket ? isdigit((unsigned char)cell[1]) : unit_number(cell) < 0) {
         return false;
     }
     fold(column->unit, sizeof column->unit, cell + bracket, cell + length - bracket, is_not_space);

@@ -10,7 +10,7 @@ ad_table_column ad_read_heading(const char *written);
 // Whether a cell holds just a unit, such as "m/s" or "[kg]". If so it becomes the column's.
 bool ad_read_unit_cell(const char *cell, ad_table_column *column);
 
-// Whether both are units, and not two spellings of one.
+// Whether they are two units of one kind, and not two spellings of one unit.
 bool ad_units_differ(const char *first, const char *second);
 
 #endif

@@ -22,9 +22,16 @@ def stand(header, row=lambda *cells: cells):
     return "\n".join([header, *(";".join(map(str, row(*cells))) for cells in READINGS)])
 
 
-@pytest.mark.parametrize("name", ["Total mass", "TOTAL WEIGHT (g)", "All-up weight", "Gesamt"])
+@pytest.mark.parametrize(
+    "name", ["Total mass", "TOTAL WEIGHT (g)", "All-up weight", "Gesamt", "Take-off mass"]
+)
 def test_a_row_of_sums_is_no_part(aerodock, saved, name):
     assert aerodock.json("vehicle", saved(f"{PARTS}{name},1000,40,8,-20\n"))["mass_kg"] == 1
+
+
+@pytest.mark.parametrize("name", ["Total station mount", "Totem mast", "Take-off"])
+def test_a_name_that_only_begins_like_a_sum_is_a_part(aerodock, saved, name):
+    assert aerodock.json("vehicle", saved(f"{PARTS}{name},500,40,8,-20\n"))["mass_kg"] == 1.5
 
 
 def test_a_last_part_that_weighs_as_much_as_the_rest_gets_a_note(aerodock, saved):
@@ -44,6 +51,9 @@ def test_a_part_with_only_a_mass_is_no_label(aerodock, saved):
         stand("Thrust test; speed sweep\n" + CLEAN_HEADER),
         stand("Throttle;Thrust (g);RPM", lambda share, *rest: (f"{share},0 %", *rest)),
         stand("Throttle (%);Thrust in grams;Speed (min⁻¹)"),
+        stand(CLEAN_HEADER + ";Kv (RPM/V)", lambda *row: (*row, 400)),
+        stand(CLEAN_HEADER + ";Prop", lambda *row: (*row, "15x5" if row[0] == 40 else "-")),
+        stand("Throttle;Thrust;Speed;Torque N-m\n%;g;rpm;Nm", lambda *row: (*row, row[1] / 5000)),
         stand("Throttle (%);Thrust (g);kRPM", lambda *row: (*row[:2], f"{row[2] / 1000:.4f}")),
     ],
 )
@@ -95,3 +105,4 @@ def test_a_fisheye_calibration_is_not_taken_as_a_plain_one(aerodock, saved, tmp_
     (tmp_path / "a.png").write_bytes(png(bytes(64 * 48), 64, 48))
     text = "camera_model: fisheye\nK: [50, 0, 32, 0, 50, 24, 0, 0, 1]\nD: [0.01, 0.02, 0, 0]\n"
     assert "'fisheye'" in aerodock.refuses("detect", "a.png", "--camera", saved(text, "c.yaml"))
+    aerodock("detect", "a.png", "--camera", saved(text + "distortion_model: plumb_bob\n", "c.yaml"))
