@@ -108,7 +108,10 @@ static ad_status fly_alone(const ad_study *study, ad_campaign campaign, ad_varia
     trace->episode = campaign.first;
     trace->columns =
         ad_column_count(campaign.mission->trace) + (variant->scene ? variant->scene->pose_size : 0);
-    AD_TRY(ad_trace_episode(campaign.mission, campaign.model, campaign.seed, trace, error));
+    AD_TRY(study->keeps_flights
+               ? ad_trace_episode(campaign.mission, campaign.model, campaign.seed, trace, error)
+               : ad_fly_episode(campaign.mission, campaign.model, campaign.seed, campaign.first,
+                                nullptr, &trace->result, error));
     campaign.lanes = MAX(campaign.lanes, 1);
     campaign.known = campaign.lanes == 1 ? &trace->result : nullptr;
     AD_TRY(ad_fly_campaign(&campaign, &variant->summary, error));
