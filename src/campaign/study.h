@@ -24,7 +24,7 @@ typedef struct ad_study {
     ad_texts requirements;
     int threads, lanes; // 0: all that the machine has
     FILE *runs, *trace; // for runs.csv, and for a single episode's trace.csv; may be nullptr
-    bool keeps_flights; // as a single episode always does
+    bool keeps_flights; // for a report
     ad_progress progress;
     const struct ad_ranks *ranks;     // to spread over, from rank 0; may be nullptr
     struct ad_checkpoint *checkpoint; // to resume from and add to; may be nullptr
