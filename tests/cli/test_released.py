@@ -64,6 +64,7 @@ def test_results_are_kept_and_the_new_ones_have_all_their_fields(aerodock, store
     assert old_columns <= new_columns
 
 
+@pytest.mark.slow  # Python cannot load the library under the sanitizers
 def test_weights_give_the_same_answers(aerodock, ad, stored):
     answers = json.loads((stored / "answers.json").read_text())
     gains = ad.Policy(stored / "policy.safetensors").gains_per_s(answers["errors"])
