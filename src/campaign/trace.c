@@ -1,8 +1,8 @@
 #include "campaign/trace.h"
 
 #include "core/error.h"
+#include "core/text_stream.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,26 +40,23 @@ ad_status ad_retrace(const ad_mission *mission, const void *model, uint64_t seed
 
 typedef struct collector {
     ad_trace *trace;
-    FILE *memory;
+    ad_text_stream memory;
 } collector;
 
 static void add_row(void *context, const float *values) {
     const collector *self = context;
-    self->trace->rows += fwrite(values, self->trace->columns * sizeof *values, 1, self->memory);
+    self->trace->rows +=
+        fwrite(values, self->trace->columns * sizeof *values, 1, self->memory.stream);
 }
 
 ad_status ad_trace_episode(const ad_mission *mission, const void *model, uint64_t seed,
                            ad_trace *trace, ad_error *error) {
-    char *bytes = nullptr;
-    size_t size = 0;
-    collector rows = {trace, open_memstream(&bytes, &size)};
-    if (!rows.memory) {
-        return AD_OUT_OF_MEMORY(error);
-    }
+    collector rows = {.trace = trace};
+    AD_TRY(ad_open_text(&rows.memory, error));
     const ad_status status = ad_fly_episode(mission, model, seed, trace->episode,
                                             &(ad_tracer){add_row, &rows}, &trace->result, error);
-    const bool failed = ferror(rows.memory);
-    const bool closed = fclose(rows.memory) == 0;
+    char *bytes = nullptr;
+    AD_TRY(ad_close_text(&rows.memory, status, &bytes, error));
     trace->values = (float *)bytes;
-    return closed && !failed ? status : AD_OUT_OF_MEMORY(error);
+    return AD_OK;
 }
